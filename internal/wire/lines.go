@@ -1,0 +1,168 @@
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tare/tare/internal/jsontree"
+)
+
+// MaxMessage bounds the memory that one message can take, on every transport.
+const MaxMessage = 128 << 20
+
+// ErrTooLarge refuses a message over [MaxMessage].
+var ErrTooLarge = fmt.Errorf("message larger than the limit of %d MiB", MaxMessage>>20)
+
+const (
+	bufferSize = 64 << 10 // what a pipe holds
+	edgeSize   = 1 << 10  // how far from either end of a message its id is looked for
+)
+
+// readLine returns a line without its line feed. Of a line over the limit it
+// returns only the two ends, with ErrTooLarge.
+func readLine(r *bufio.Reader, limit int) ([]byte, error) {
+	var chunks [][]byte
+	size := 0
+	for {
+		chunk, err := r.ReadSlice('\n')
+		chunk = bytes.TrimSuffix(chunk, []byte("\n"))
+		if size += len(chunk); size > limit && len(chunks) > 2 {
+			chunks = [][]byte{chunks[0], chunks[len(chunks)-1]}
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			chunks = append(chunks, bytes.Clone(chunk))
+			continue
+		}
+		if err != nil && size == 0 {
+			return nil, err
+		}
+		line := bytes.Join(append(chunks, chunk), nil)
+		if size > limit {
+			return line, ErrTooLarge
+		}
+		return line, nil
+	}
+}
+
+var trailingID = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"id"\s*:\s*(-?\d+|"[^"\\]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2.0"\s*)?}\s*$`)
+})
+
+// salvage finds the id and method of a message that cannot be parsed whole,
+// so that whoever waits for it can still be answered.
+func salvage(raw []byte) *Message {
+	m := &Message{Raw: raw}
+	if id := trailingID().FindSubmatch(raw[max(0, len(raw)-edgeSize):]); id != nil {
+		m.ID = id[1]
+	}
+	d := jsontext.NewDecoder(bytes.NewReader(raw[:min(len(raw), edgeSize)]), jsontree.Lenient)
+	if open, err := d.ReadToken(); err != nil || open.Kind() != '{' {
+		return &Message{Raw: raw}
+	}
+	for {
+		token, err := d.ReadToken()
+		if err != nil || token.Kind() != '"' {
+			return m
+		}
+		name := token.String()
+		value, err := d.ReadValue()
+		switch {
+		case err != nil:
+			return m
+		case name == "id":
+			m.ID = value.Clone()
+		case name == "method":
+			m.Method = jsontree.Unquote(value)
+		}
+	}
+}
+
+// parseReply reads what a server sent. A response that is not valid JSON, or
+// is nested too deeply to parse, keeps its id: judging it is up to the client.
+func parseReply(raw []byte) (m *Message, isRPC bool) {
+	m, err := Parse(raw)
+	if err != nil {
+		m = salvage(raw)
+		return m, m.IsResponse()
+	}
+	first := m.Parts()[0]
+	return m, first.members.Get("jsonrpc") != nil || first.ID != nil && (first.Method != "" || first.Result != nil || first.Error != nil)
+}
+
+// lines frames messages as the stdio transport does, one a line.
+type lines struct {
+	reader *bufio.Reader
+	stderr io.Writer
+
+	mu     sync.Mutex
+	writer *bufio.Writer
+}
+
+func newLines(r io.Reader, w, stderr io.Writer) *lines {
+	return &lines{reader: bufio.NewReaderSize(r, bufferSize), writer: bufio.NewWriterSize(w, bufferSize), stderr: stderr}
+}
+
+// next returns the next line that is not blank. A message over the limit
+// becomes an error response to whichever side would wait for it.
+func (l *lines) next() ([]byte, error) {
+	for {
+		line, err := readLine(l.reader, MaxMessage)
+		if errors.Is(err, ErrTooLarge) {
+			warn(l.stderr, "dropped a %v", err)
+			m := salvage(line)
+			refusal := NewError(m.ID, CodeInternal, "tare: %v", err)
+			if m.IsResponse() {
+				return refusal.Raw, nil
+			}
+			if line, err = nil, nil; m.IsRequest() {
+				err = l.Write(refusal)
+			}
+		}
+		if err != nil || len(bytes.TrimSpace(line)) > 0 {
+			return bytes.TrimPrefix(line, []byte("\uFEFF")), err
+		}
+	}
+}
+
+func (l *lines) Write(m *Message) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_, _ = l.writer.Write(oneLine(m.Raw)) // Flush reports any error
+	_ = l.writer.WriteByte('\n')
+	return l.writer.Flush()
+}
+
+// oneLine unfolds JSON that came indented over HTTP.
+func oneLine(raw []byte) []byte {
+	if bytes.IndexByte(raw, '\n') < 0 {
+		return raw
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(raw, []byte("\r"), nil), []byte("\n"), nil)
+}
+
+// Stdio returns the Conn to a client that writes to in and reads from out.
+// Every line is passed on, so that the server answers a malformed one itself.
+func Stdio(in io.ReadCloser, out, stderr io.Writer) Conn {
+	return stdio{newLines(in, out, stderr), in}
+}
+
+type stdio struct {
+	*lines
+	io.Closer
+}
+
+func (s stdio) Read() (*Message, error) {
+	line, err := s.next()
+	if err != nil {
+		return nil, err
+	}
+	m, _ := Parse(line)
+	return m, nil
+}

@@ -1,0 +1,115 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+)
+
+// drainTime is how long replies are awaited after the client's input has
+// ended. Many servers drop their work at the end of input, so it is held back.
+const drainTime = 5 * time.Second
+
+// Relay copies messages both ways until the server's side ends, which it
+// brings about when the client's side or ctx ends. It closes both, and
+// returns nil after a clean end.
+//
+// Each direction reads only after its last write, so a peer that stops
+// reading slows the other down, and nothing piles up.
+func Relay(ctx context.Context, client, server Conn) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer client.Close()
+	open := &openRequests{ids: map[string]bool{}, settled: make(chan struct{}, 1)}
+
+	go func() {
+		for {
+			m, err := client.Read()
+			if err != nil {
+				open.await(drainTime)
+				stop()
+				return
+			}
+			open.sent(m)
+			// A failed write is left to the other direction, which learns the cause.
+			_ = server.Write(m)
+		}
+	}()
+
+	var cause error
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		defer stop()
+		for {
+			var m *Message
+			if m, cause = server.Read(); cause != nil {
+				return
+			}
+			if client.Write(m) != nil {
+				stop()
+			}
+			open.answered(m)
+		}
+	}()
+
+	<-ctx.Done()
+	server.Close()
+	if !within(exitGrace, ended) || errors.Is(cause, io.EOF) {
+		return nil
+	}
+	return cause
+}
+
+// openRequests are the client's requests that are still to be answered.
+type openRequests struct {
+	mu      sync.Mutex
+	ids     map[string]bool
+	settled chan struct{} // signalled at each answer
+}
+
+func (o *openRequests) sent(m *Message) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, part := range m.Parts() {
+		if part.IsRequest() && part.Method != "subscriptions/listen" {
+			o.ids[Key(part.ID)] = true
+		} else if id := part.Cancels(); id != nil {
+			delete(o.ids, Key(id))
+		}
+	}
+}
+
+func (o *openRequests) answered(m *Message) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, part := range m.Parts() {
+		if part.IsResponse() {
+			delete(o.ids, Key(part.ID))
+		}
+	}
+	select {
+	case o.settled <- struct{}{}:
+	default:
+	}
+}
+
+// await returns when none is open, or at the limit.
+func (o *openRequests) await(limit time.Duration) {
+	timeout := time.After(limit)
+	for {
+		o.mu.Lock()
+		left := len(o.ids)
+		o.mu.Unlock()
+		if left == 0 {
+			return
+		}
+		select {
+		case <-o.settled:
+		case <-timeout:
+			return
+		}
+	}
+}
