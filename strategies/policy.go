@@ -1,6 +1,11 @@
 package strategies
 
-import "cmp"
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+)
 
 // A Policy says what is done to each server's and tool's results. The most
 // specific rule that sets a key wins. The zero value is the default policy.
@@ -47,6 +52,23 @@ func Named(strategy string) Policy {
 // For returns the settings of one tool.
 func (p Policy) For(server, tool string) Rule {
 	return p.Servers[server].Tools[tool].Over(p.Servers[server].Rule).Over(p.Rule).Over(Rule{Strategy: "default"})
+}
+
+// Rules yields the settings in force at the top, for each server and for each
+// tool that the policy names.
+func (p Policy) Rules() iter.Seq[Rule] {
+	return func(yield func(Rule) bool) {
+		if !yield(p.For("", "")) {
+			return
+		}
+		for server, rule := range p.Servers {
+			for _, tool := range append(slices.Collect(maps.Keys(rule.Tools)), "") {
+				if !yield(p.For(server, tool)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Over returns r with its unset keys taken from base.

@@ -1,0 +1,69 @@
+package reads
+
+import (
+	"path"
+	"strings"
+)
+
+// printers write out the files or versions that they are given.
+const printers = " cat tac nl head tail sed awk less more bat batcat type get-content gc cut paste zcat dd " +
+	"grep egrep rg ag ack diff show cat-file blame "
+
+// shell judges a command line.
+func shell(command string) Verdict {
+	verdict := NoFile
+	for line := range strings.FieldsFuncSeq(strings.ReplaceAll(command, "||", ";"), func(r rune) bool { return strings.ContainsRune(";&\n(`", r) }) {
+		for stage, part := range strings.Split(line, "|") {
+			verdict = max(verdict, program(strings.Fields(part), stage > 0))
+		}
+	}
+	return verdict
+}
+
+// program judges one stage of a pipeline. After a pipe, a printer only filters
+// what came before, unless it is handed files.
+func program(words []string, piped bool) Verdict {
+	prints, given := false, false
+	for _, word := range words {
+		word = strings.Trim(word, `"'<),`)
+		prints = prints || has(printers, strings.ToLower(path.Base(word)))
+		given = given || word == "xargs" || looksLikePath(word) || strings.Contains(word, ".") && isTextFile(strings.TrimRight(word, `"')`))
+	}
+	switch {
+	case prints && (given || !piped):
+		return File
+	case given:
+		return Program
+	default:
+		return NoFile
+	}
+}
+
+// isReport reports whether a program's output is its own account: of tests
+// that it ran, or of faults that it found.
+func isReport(text string) bool {
+	lines, findings := 0, 0
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines++
+			if isFinding(line) {
+				findings++
+			}
+		}
+	}
+	return findings >= 3 && findings*3 >= lines
+}
+
+func isFinding(line string) bool {
+	for _, start := range []string{"ok ", "not ok ", "✓", "✔", "✗", "✕", "✖", "=== RUN", "--- PASS", "--- FAIL", "PASS ", "FAIL ", `{"Time":`} {
+		if strings.HasPrefix(line, start) {
+			return true
+		}
+	}
+	for _, mark := range []string{" PASSED", " FAILED", " ... ok", ": error", ": warning", "  error  ", "  warning  "} {
+		if strings.Contains(line, mark) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,78 @@
+package strategies
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+)
+
+// saver is the [Strategy] of a policy. It runs the definition that the policy
+// names, and keeps the promises that hold for all of them.
+type saver struct {
+	policy    Policy
+	env       Env
+	expansion expansion // the most that any rule needs
+}
+
+// New returns the strategy that carries out a policy.
+func New(policy Policy, env Env) (Strategy, error) {
+	s := &saver{policy: policy, env: env}
+	for rule := range policy.Rules() {
+		d, ok := lookup(rule.Strategy)
+		if !ok {
+			return nil, fmt.Errorf("unknown strategy %q (known: %s)", rule.Strategy, strings.Join(Names(), ", "))
+		}
+		s.expansion = max(s.expansion, d.expansion)
+	}
+	return s, nil
+}
+
+func (s *saver) ShapeResult(call Call, result Result) (shaped Shaped) {
+	rule := s.policy.For(call.Server, call.Tool.Name)
+	shaped = Shaped{Result: result, Strategy: rule.Strategy}
+	defer func() {
+		if fault := recover(); fault != nil {
+			shaped.Err = fmt.Errorf("%s failed: %v", rule.Strategy, fault)
+		}
+	}()
+
+	definition, _ := lookup(rule.Strategy)
+	d := &draft{saver: s, call: call, rule: rule, method: rule.Strategy, result: shaped.Result}
+	definition.shape(d)
+	if len(d.savings) == 0 {
+		return shaped
+	}
+
+	original := Original{
+		Server: call.Server, Tool: call.Tool.Name, ReadOnly: call.Tool.ReadOnly(),
+		Arguments: string(call.Arguments), Strategy: d.method, Result: shaped.Result,
+	}
+	var handle string
+	if len(d.omitted) > 0 {
+		handle = original.Handle()
+		d.sign(handle)
+	}
+	if d.saved() <= 0 {
+		return shaped
+	}
+	if handle != "" {
+		if err := s.env.Store.Put(handle, original); err != nil {
+			shaped.Err = fmt.Errorf("storing the original: %w", err)
+			return shaped
+		}
+	}
+	return Shaped{
+		Result: d.result, Changed: true, Strategy: rule.Strategy, Handle: handle,
+		Savings: append(shaped.Savings, d.savings...),
+	}
+}
+
+// Handle names an original by its content, so that the same result gets the
+// same handle in every process.
+func (o Original) Handle() string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q%q%t%q%q", o.Server, o.Tool, o.ReadOnly, o.Arguments, o.Strategy)
+	hash.Write(o.Result.JSON())
+	return "h_" + hex.EncodeToString(hash.Sum(nil)[:5])
+}
