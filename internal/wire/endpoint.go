@@ -19,6 +19,8 @@ type Endpoint struct {
 
 	URL    string
 	Header http.Header
+	// OnToken, if set, is told each OAuth token before its first use, one at a time.
+	OnToken func(token string)
 
 	// Stderr takes the server's stderr and tare's warnings about it.
 	// It must be safe for concurrent use; nil means os.Stderr.
