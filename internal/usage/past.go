@@ -1,0 +1,105 @@
+package usage
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/tare/tare/strategies/gates"
+)
+
+const historyVersion = 1
+
+// An entry is one line of the history: what was known then, and why it was written.
+type entry struct {
+	Version int `json:"usage"`
+	Reading
+	Source string      `json:"source,omitzero"`
+	Reply  string      `json:"reply,omitzero"` // stands for the model's reply that a status line showed
+	Mark   *label      `json:"mark,omitzero"`
+	Task   *gates.Task `json:"task,omitzero"`
+}
+
+// parseEntries returns the sound lines, and what is wrong with the others.
+func parseEntries(path string, data []byte) (entries []entry, damaged []error, err error) {
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		var e entry
+		err := json.Unmarshal(line, &e)
+		if e.Version > historyVersion {
+			return nil, nil, fmt.Errorf("%s is a usage history of version %d, and this tare reads version %d: upgrade tare", path, e.Version, historyVersion)
+		}
+		if err == nil {
+			err = e.check()
+		}
+		if err != nil {
+			damaged = append(damaged, fmt.Errorf("%s:%d: %w", path, number, err))
+			continue
+		}
+		e.Reading = e.stamped()
+		entries = append(entries, e)
+	}
+	return entries, damaged, nil
+}
+
+func (e entry) check() error {
+	if e.At.IsZero() {
+		return errors.New(`no time in "t"`)
+	}
+	for _, w := range e.windows() {
+		if w != nil && w.Pct < 0 {
+			return fmt.Errorf("a window is at %g%%", w.Pct)
+		}
+	}
+	if t := e.Task; t != nil && (t.Size == "" || t.Started.IsZero() || t.Ended.Before(t.Started) || t.Points < 0) {
+		return errors.New("a task needs a size, a start, an end after it and a cost of 0 or more")
+	}
+	return nil
+}
+
+// A Past is a stretch of the history.
+type Past struct {
+	Readings []Reading    // oldest first, each with all that was known by then
+	Tasks    []gates.Task // those that were measured, by their end
+
+	entries []entry
+}
+
+func pastOf(entries []entry) Past {
+	byTime := func(a, b entry) int { return a.At.Compare(b.At) }
+	if !slices.IsSortedFunc(entries, byTime) {
+		slices.SortStableFunc(entries, byTime)
+	}
+	past := Past{Readings: make([]Reading, 0, len(entries)), entries: entries}
+	var known Reading
+	for _, e := range entries {
+		if e.windows() != [3]*gates.Window{} || e.Extra != nil {
+			known = known.merge(e.Reading)
+			past.Readings = append(past.Readings, known)
+		}
+	}
+	// A task that was measured more than once counts as it ended.
+	seen := map[int64]bool{}
+	for _, e := range slices.Backward(entries) {
+		if e.Task != nil && !seen[e.Task.Started.UnixNano()] {
+			seen[e.Task.Started.UnixNano()] = true
+			past.Tasks = append(past.Tasks, *e.Task)
+		}
+	}
+	slices.Reverse(past.Tasks)
+	return past
+}
+
+// Latest returns the last reading, which has no figures if there is none.
+func (p Past) Latest() Reading {
+	if len(p.Readings) == 0 {
+		return Reading{}
+	}
+	return p.Readings[len(p.Readings)-1]
+}

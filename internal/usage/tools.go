@@ -1,0 +1,148 @@
+package usage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tare/tare/strategies/gates"
+)
+
+// maxLabel keeps a mark's line in the history short.
+const maxLabel = 200
+
+func tools() []tool {
+	var sizes []string
+	for _, size := range gates.Sizes() {
+		sizes = append(sizes, string(size))
+	}
+	return []tool{{
+		name:        "usage_status",
+		description: "How much of the subscription's five-hour and weekly limits is used, and when they reset.",
+		when:        "Call it when a session starts.",
+		handle:      answering((*Service).status),
+	}, {
+		name:        "usage_forecast",
+		description: "The pace of usage, and whether it reaches a limit before the reset.",
+		when:        "Call it before planning hours of work.",
+		handle:      answering((*Service).forecast),
+	}, {
+		name:        "should_proceed",
+		description: "Whether a task fits in the usage left: proceed, downgrade or abort.",
+		when:        "Call it before any task of more than a few steps. On downgrade, narrow the task or use a cheaper model. On abort, do not start: tell the user why, and when the window resets.",
+		arguments: []argument{
+			{name: "task_size", required: true, Type: "string", Enum: sizes, Description: "small: one edit; medium: a few files; large: a feature; huge: many agents or a whole codebase"},
+			{name: "description", Type: "string"},
+		},
+		handle: answering((*Service).shouldProceed),
+	}, {
+		name:        "usage_delta",
+		description: "What a task cost: mark before it, measure after it.",
+		when:        "Give the size, so that the gate can learn from the result.",
+		arguments: []argument{
+			{name: "action", required: true, Type: "string", Enum: []string{"mark", "measure"}},
+			{name: "label", Type: "string"},
+			{name: "task_size", Type: "string", Enum: sizes},
+		},
+		writes: true,
+		handle: answering((*Service).delta),
+	}}
+}
+
+func (s *Service) status(ctx context.Context, _ *mcp.ServerSession, _ struct{}) (Status, error) {
+	trouble := s.refresh(ctx)
+	latest, err := s.history.Latest()
+	status := latest.Status(time.Now())
+	status.Note = sentences(status.Note, trouble)
+	return status, err
+}
+
+func (s *Service) forecast(ctx context.Context, _ *mcp.ServerSession, _ struct{}) (Forecast, error) {
+	trouble := s.refresh(ctx)
+	now := time.Now()
+	past, err := s.history.Since(now.Add(-Week))
+	forecast := past.Forecast(now)
+	forecast.Note = sentences(forecast.Note, trouble)
+	return forecast, err
+}
+
+type proceedArguments struct {
+	Size gates.Size `json:"task_size"`
+}
+
+func (s *Service) shouldProceed(ctx context.Context, _ *mcp.ServerSession, in proceedArguments) (advice, error) {
+	trouble := s.refresh(ctx)
+	now := time.Now()
+	past, err := s.history.Since(now.Add(-memory))
+	if err != nil {
+		return advice{}, err
+	}
+	a, err := past.advise(s.Gate, in.Size, now)
+	a.Reason = sentences(a.Reason, trouble)
+	return a, err
+}
+
+type deltaArguments struct {
+	Action string     `json:"action"`
+	Label  string     `json:"label"`
+	Size   gates.Size `json:"task_size"`
+}
+
+func (s *Service) delta(ctx context.Context, session *mcp.ServerSession, in deltaArguments) (delta, error) {
+	if len(in.Label) > maxLabel {
+		return delta{}, fmt.Errorf("a label may have %d bytes at most", maxLabel)
+	}
+	trouble := s.refresh(ctx)
+	latest, err := s.history.Latest()
+	if err != nil {
+		return delta{}, err
+	}
+	now := time.Now().UTC()
+	key := markKey{session, in.Label}
+	line := entry{Reading: latest.AsOf(now)}
+	var answer delta
+	if in.Action == "mark" {
+		m := mark{label{in.Label, in.Size}, line.Reading}
+		s.mu.Lock()
+		s.marks[key] = m
+		s.mu.Unlock()
+		answer = m.answer()
+		answer.Note = latest.caveat(now)
+		if in.Label != "" {
+			line.Mark = &m.label
+		}
+	} else {
+		m, note, err := s.findMark(key, now)
+		if err != nil {
+			return delta{}, err
+		}
+		answer, line.Task = m.measure(line.Reading, in.Size)
+		answer.Note = sentences(note, answer.Note)
+	}
+	if line.Mark != nil || line.Task != nil {
+		if err := s.history.add(line); err != nil {
+			trouble = sentences(trouble, "not saved: "+err.Error())
+		}
+	}
+	answer.Note = sentences(answer.Note, trouble)
+	return answer, nil
+}
+
+// findMark returns the session's own mark. Failing that, a label finds a saved
+// one, so that a measurement outlives a restart of the server.
+func (s *Service) findMark(key markKey, now time.Time) (m mark, note string, err error) {
+	s.mu.Lock()
+	m, ok := s.marks[key]
+	s.mu.Unlock()
+	if ok {
+		return m, "", nil
+	}
+	past, err := s.history.Since(now.Add(-Week))
+	if m, ok = past.markNamed(key.name); ok || err != nil {
+		return m, "the mark is from another session", err
+	}
+	return m, "", errors.New(`there is no such mark: call with action "mark" first, and measure with the same label`)
+}
