@@ -1,0 +1,122 @@
+package reports
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/tare/tare/replay"
+)
+
+// Rebuild writes to out the report of a run, from the Parquet in its folder or
+// in those of all its shards. It returns the run and its tally.
+func Rebuild(out string, dirs []string) (replay.RunRow, *replay.Tally, error) {
+	run, err := wholeRun(dirs)
+	if err != nil {
+		return run, nil, err
+	}
+	w, err := Create(out, run)
+	if err != nil {
+		return run, nil, err
+	}
+	defer w.Discard()
+	tally := new(replay.Tally)
+	err = readInputs(dirs, func(rows replay.Rows) error {
+		tally.Add(rows)
+		return w.Add(rows)
+	})
+	if err != nil {
+		return run, nil, err
+	}
+	return run, tally, w.Close(tally)
+}
+
+// wholeRun returns the settings of a lone folder, or of the run that several add up to.
+func wholeRun(dirs []string) (whole replay.RunRow, err error) {
+	if len(dirs) == 1 {
+		return readRun(dirs[0])
+	}
+	shards := map[int]string{}
+	for i, dir := range dirs {
+		run, err := readRun(dir)
+		if err != nil {
+			return whole, err
+		}
+		shard := run.Shard
+		if run.Shard = 1; i == 0 {
+			whole = run
+		}
+		switch {
+		case run.Shards == 1:
+			return whole, fmt.Errorf("%s is a whole run; only the shards of one run (--shard I/N) can be merged", dir)
+		case run != whole:
+			return whole, fmt.Errorf("%s and %s are not shards of one run: %+v against %+v", dirs[0], dir, whole, run)
+		case shards[shard] != "":
+			return whole, fmt.Errorf("%s and %s are both shard %d of %d", shards[shard], dir, shard, run.Shards)
+		}
+		shards[shard] = dir
+	}
+	for shard := 1; shard <= whole.Shards; shard++ {
+		if shards[shard] == "" {
+			return whole, fmt.Errorf("shard %d of %d is missing", shard, whole.Shards)
+		}
+	}
+	whole.Shards = 1
+	return whole, nil
+}
+
+func readRun(dir string) (replay.RunRow, error) {
+	// The version is read alone, as a newer run may lack any other column.
+	versions, err := readTable[struct {
+		Version int `parquet:"version"`
+	}](dir, "run")
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return replay.RunRow{}, fmt.Errorf("%s has no run.parquet; give a folder that 'tare replay --out' wrote", dir)
+	case err != nil:
+		return replay.RunRow{}, err
+	case len(versions) != 1:
+		return replay.RunRow{}, fmt.Errorf("%s: %d rows, want one", tablePath(dir, "run"), len(versions))
+	case versions[0].Version > replay.Version:
+		return replay.RunRow{}, fmt.Errorf("%s: version %d is newer than this tare reads (%d); upgrade tare",
+			tablePath(dir, "run"), versions[0].Version, replay.Version)
+	}
+	runs, err := readTable[replay.RunRow](dir, "run")
+	if err != nil {
+		return replay.RunRow{}, err
+	}
+	return runs[0], nil
+}
+
+// readInputs merges the tables of some folders, and yields each input's rows in order.
+func readInputs(dirs []string, yield func(replay.Rows) error) error {
+	var sources []source
+	for _, dir := range dirs {
+		for _, table := range streams() {
+			src, err := table.open(dir)
+			if err != nil {
+				return err
+			}
+			defer src.Close()
+			sources = append(sources, src)
+		}
+	}
+	for {
+		input := noInput
+		for _, src := range sources {
+			input = min(input, src.next())
+		}
+		if input == noInput {
+			return nil
+		}
+		var rows replay.Rows
+		for _, src := range sources {
+			if err := src.take(input, &rows); err != nil {
+				return err
+			}
+		}
+		if err := yield(rows); err != nil {
+			return err
+		}
+	}
+}

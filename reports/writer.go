@@ -1,0 +1,114 @@
+package reports
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/tare/tare/replay"
+	"github.com/tare/tare/strategies"
+)
+
+// A Writer writes a run's report. Its files appear only once all are written,
+// so a run that fails leaves an earlier report as it was.
+type Writer struct {
+	draft
+	run     replay.RunRow
+	sinks   []sink
+	longest session
+}
+
+// Create starts a report in dir. The caller must defer [Writer.Discard].
+func Create(dir string, run replay.RunRow) (*Writer, error) {
+	d, err := newDraft(dir)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{draft: d, run: run}
+	for _, table := range streams() {
+		sink, err := table.create(d.dir)
+		if err != nil {
+			w.Discard()
+			return nil, err
+		}
+		w.sinks = append(w.sinks, sink)
+	}
+	return w, nil
+}
+
+// Add takes the rows of one input file. Inputs must come in order.
+func (w *Writer) Add(rows replay.Rows) error {
+	for _, sink := range w.sinks {
+		if err := sink.write(&rows); err != nil {
+			return err
+		}
+	}
+	w.longest = w.longest.longest(rows.Calls)
+	return nil
+}
+
+// Close completes the report from the tally of the rows that were added.
+func (w *Writer) Close(tally *replay.Tally) error {
+	r := newReport(w.run, tally)
+	var winner strategies.Policy
+	if len(r.ranking) > 0 {
+		winner = strategies.Named(r.ranking[0].Name)
+	}
+	policy, err := yaml.Marshal(winner)
+	err = errors.Join(err,
+		w.closeSinks(),
+		writeTable(w.dir, "run", []replay.RunRow{w.run}),
+		writeTable(w.dir, "summary", r.ranking),
+		writePages(w.dir, r.sections(w.longest), policy),
+	)
+	if err != nil {
+		return err
+	}
+	return w.publish()
+}
+
+// Discard removes whatever [Writer.Close] has not published.
+func (w *Writer) Discard() {
+	_ = w.closeSinks()
+	w.discard()
+}
+
+func (w *Writer) closeSinks() (err error) {
+	for _, sink := range w.sinks {
+		err = errors.Join(err, sink.Close())
+	}
+	w.sinks = nil
+	return err
+}
+
+// A draft is a hidden folder inside a report's own, which holds its files until they are complete.
+type draft struct {
+	dir, target string
+	made        bool // the target did not exist
+}
+
+func newDraft(target string) (draft, error) {
+	_, absent := os.Stat(target)
+	if err := os.MkdirAll(target, 0o777); err != nil {
+		return draft{}, err
+	}
+	dir, err := os.MkdirTemp(target, ".draft-")
+	return draft{dir, target, absent != nil}, err
+}
+
+func (d draft) publish() error {
+	files, err := os.ReadDir(d.dir)
+	for _, file := range files {
+		err = errors.Join(err, os.Rename(filepath.Join(d.dir, file.Name()), filepath.Join(d.target, file.Name())))
+	}
+	return errors.Join(err, os.Remove(d.dir))
+}
+
+func (d draft) discard() {
+	os.RemoveAll(d.dir)
+	if d.made {
+		os.Remove(d.target) // fails, as it should, once anything is published
+	}
+}
