@@ -28,6 +28,8 @@ type Header struct {
 	Source  string `json:"source,omitempty"`
 	Client  string `json:"client,omitempty"` // the host, where no clientInfo names it
 	Parent  string `json:"parent,omitempty"` // the session that started this subagent
+	// SourceBytes is the size of the transcript at Source when it was imported.
+	SourceBytes int64 `json:"source_bytes,omitzero"`
 }
 
 // A Speaker is where a line comes from.

@@ -127,6 +127,9 @@ func (s *Scanner) readLine() ([]byte, error) {
 	return s.long, err
 }
 
+// Number returns the place in the file of the line last read.
+func (s *Scanner) Number() int { return s.number }
+
 // Fault gives an error the place of the line last read.
 func (s *Scanner) Fault(err error) error { return &PlaceError{s.path, s.number, err} }
 

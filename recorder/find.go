@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -51,7 +52,12 @@ func Find(paths ...string) ([]File, error) {
 			return nil, err
 		}
 	}
-	return files, nil
+	// A shell's *.jsonl names needs files along with their cassettes.
+	needs := map[string]bool{}
+	for _, file := range files {
+		needs[NeedsPath(file.Path)] = true
+	}
+	return slices.DeleteFunc(files, func(file File) bool { return needs[filepath.Clean(file.Path)] }), nil
 }
 
 const needsSuffix = ".needs.jsonl"

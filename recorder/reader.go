@@ -86,7 +86,7 @@ func (r *Reader) Next() (Line, error) {
 		case err != nil:
 			// A kind that is not known may use the same keys in its own way.
 			if members, _ := jsontree.ParseObject(data); Speaker(members.Text("from")).isKnown() {
-				return Line{}, r.lines.Fault(describe(err))
+				return Line{}, r.lines.Fault(Describe(err))
 			}
 			err = nil
 		case line.From.isKnown():
@@ -115,7 +115,7 @@ func (s Speaker) isKnown() bool {
 // skipTorn forgives a line that stops short if it was the last that its
 // recorder wrote: the file ends there, or the next recorder's header follows.
 func (r *Reader) skipTorn(cause error) error {
-	damage, torn := r.lines.Fault(describe(cause)), r.lines.Fault(ErrTorn)
+	damage, torn := r.lines.Fault(Describe(cause)), r.lines.Fault(ErrTorn)
 	if !errors.Is(cause, io.ErrUnexpectedEOF) {
 		return damage
 	}
@@ -130,8 +130,8 @@ func (r *Reader) skipTorn(cause error) error {
 	return nil
 }
 
-// describe words a decoding error without the names of Go's types.
-func describe(err error) error {
+// Describe words a decoding error without the names of Go's types.
+func Describe(err error) error {
 	if bad, ok := errors.AsType[*json.SemanticError](err); ok {
 		return fmt.Errorf("%q has the wrong type or form", strings.TrimPrefix(string(bad.JSONPointer), "/"))
 	}
