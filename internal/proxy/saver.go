@@ -1,0 +1,165 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tare/tare/internal/store"
+	"github.com/tare/tare/internal/tokens"
+	"github.com/tare/tare/strategies"
+)
+
+// timeLimit is how long a strategy may work on one result or expansion.
+const timeLimit = 5 * time.Second
+
+// A Saver runs a policy on live results: it shapes them, stores the originals
+// and books what was saved. It is safe for concurrent use.
+type Saver struct {
+	policy    strategies.Policy
+	store     *store.Store
+	ledger    *ledger
+	timeLimit time.Duration
+	bind      func(strategies.Env) strategies.Strategy
+	bound     sync.Map // a Strategy for each Caller without its Session
+
+	warnOfStore, warnOfStrategy func(error)
+}
+
+// A Caller is whom a result is shaped for.
+type Caller struct {
+	Identity string // whose handles these are; store.Local for the user
+	Session  string // groups entries in the ledger
+	Host     strategies.Host
+}
+
+// NewSaver returns a Saver, which must be closed. It calls warn once if the
+// store fails, and once if a strategy does.
+func NewSaver(policy strategies.Policy, kept *store.Store, warn func(error)) (*Saver, error) {
+	for rule := range policy.Rules() {
+		if rule.Strategy == "truncate" {
+			return nil, ErrTruncate
+		}
+	}
+	if _, err := strategies.New(policy, strategies.Env{}); err != nil {
+		return nil, err
+	}
+	s := &Saver{
+		policy: policy, store: kept, timeLimit: timeLimit,
+		bind: func(env strategies.Env) strategies.Strategy {
+			strategy, _ := strategies.New(policy, env) // checked above
+			return strategy
+		},
+		warnOfStore:    once(warn, "while the store fails, results that need a handle pass unchanged and savings are not booked: %w"),
+		warnOfStrategy: once(warn, "a result was not shortened: %w"),
+	}
+	s.ledger = &ledger{store: kept, warn: s.warnOfStore}
+	return s, nil
+}
+
+// ErrTruncate refuses the one strategy that keeps no original.
+var ErrTruncate = errors.New("truncate loses what it cuts, so it exists in replay only; preview keeps the original")
+
+func once(warn func(error), format string) func(error) {
+	var warned sync.Once
+	return func(err error) { warned.Do(func() { warn(fmt.Errorf(format, err)) }) }
+}
+
+// Close writes what is left of the ledger, and closes the store.
+func (s *Saver) Close() error {
+	s.ledger.flush()
+	return s.store.Close()
+}
+
+// Strategy returns the policy as it is bound for a caller.
+func (s *Saver) Strategy(caller Caller) strategies.Strategy {
+	caller.Session = ""
+	strategy, ok := s.bound.Load(caller)
+	if !ok {
+		env := strategies.Env{Counter: tokens.Counter{}, Store: markedStore{s.store.Originals(caller.Identity)}, Host: caller.Host}
+		strategy, _ = s.bound.LoadOrStore(caller, s.bind(env))
+	}
+	return strategy.(strategies.Strategy)
+}
+
+// markedStore lets a fault of the store be told from a strategy's own.
+type markedStore struct{ strategies.Store }
+
+type storeError struct{ error }
+
+func (m markedStore) Put(handle string, original strategies.Original) error {
+	if err := m.Store.Put(handle, original); err != nil {
+		return storeError{err}
+	}
+	return nil
+}
+
+// Shape returns what the model is to see of a result, and books it. If the
+// strategy fails or runs past its time that is the result itself, unless the
+// policy redacts it: then it is withheld.
+func (s *Saver) Shape(caller Caller, call strategies.Call, result strategies.Result) strategies.Shaped {
+	rule := s.policy.For(call.Server, call.Tool.Name)
+	shaped, err := within(s.timeLimit, func() strategies.Shaped { return s.Strategy(caller).ShapeResult(call, result) })
+	if err != nil {
+		shaped = strategies.Shaped{Result: result, Strategy: rule.Strategy, Err: fmt.Errorf("%s %w", rule.Strategy, err)}
+		if rule.Redacts() {
+			s.warnOfStrategy(shaped.Err)
+			shaped.Result, shaped.Changed = withheld(shaped.Err), true
+			return shaped
+		}
+	}
+	if fault, ok := errors.AsType[storeError](shaped.Err); ok {
+		s.warnOfStore(fault)
+	} else if shaped.Err != nil {
+		s.warnOfStrategy(fmt.Errorf("%s of %s: %w", call.Tool.Name, call.Server, shaped.Err))
+	}
+	s.ledger.addCall(caller, call, result, shaped, rule.Redacts())
+	return shaped
+}
+
+// withheld stands in for a result that could not be redacted.
+func withheld(cause error) strategies.Result {
+	return strategies.ErrorResult(fmt.Sprintf("The tool ran, but tare withheld its result, which could not be checked for credentials: %v.", cause))
+}
+
+// Expand answers a call of expand_content, and books it.
+func (s *Saver) Expand(caller Caller, arguments jsontext.Value) strategies.Result {
+	expanded := s.expand(caller, arguments)
+	s.ledger.addExpansion(caller, arguments, expanded)
+	return expanded.Result
+}
+
+func (s *Saver) expand(caller Caller, arguments jsontext.Value) strategies.Expanded {
+	ctx, cancel := context.WithTimeout(context.Background(), s.timeLimit)
+	defer cancel()
+	// The strategy explains its own deadline better, so it is given time to.
+	expanded, err := within(3*s.timeLimit, func() strategies.Expanded { return s.Strategy(caller).Expand(ctx, arguments) })
+	if err != nil {
+		expanded.Result = strategies.ErrorResult(fmt.Sprintf("The expansion %v. The original is intact: ask for it with raw=true.", err))
+	}
+	return expanded
+}
+
+// within returns what work does, unless it panics or is late. Late work is
+// left to finish unheard.
+func within[T any](limit time.Duration, work func() T) (T, error) {
+	var value, none T
+	done := make(chan any, 1)
+	go func() {
+		defer func() { done <- recover() }()
+		value = work()
+	}()
+	select {
+	case fault := <-done:
+		if fault != nil {
+			return none, fmt.Errorf("failed: %v", fault)
+		}
+		return value, nil
+	case <-time.After(limit):
+		return none, fmt.Errorf("ran past its limit of %v", limit)
+	}
+}
