@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
@@ -50,7 +51,16 @@ nothing else, and the line that names the next page goes to stderr.`,
 			if result.IsError {
 				return errors.New(result.Text())
 			}
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), result.Text())
+			if !request.Raw {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), result.Text())
+				return err
+			}
+			next := max(request.Page, 1) + 1
+			if last := len(result.Blocks) - 1; last > 0 && strings.HasSuffix(result.Blocks[last].Text, fmt.Sprintf("page=%d]", next)) {
+				result.Blocks = result.Blocks[:last]
+				defer warn(cmd.ErrOrStderr(), "more follows with --page=%d", next)
+			}
+			_, err = fmt.Fprint(cmd.OutOrStdout(), result.Text())
 			return err
 		},
 	}

@@ -44,6 +44,8 @@ type Store struct {
 	path   string
 	limits Limits
 	now    func() time.Time
+	// homeless is why there is no path. Like any fault, it shows on use.
+	homeless error
 
 	opening sync.Mutex
 	db      *sql.DB
@@ -56,15 +58,14 @@ type Store struct {
 
 // Default returns the user's store, with the limits set in the environment.
 func Default() (*Store, error) {
-	path, err := home.Path("tare.db")
-	if err != nil {
-		return nil, err
-	}
 	limits, err := limitsFromEnv()
 	if err != nil {
 		return nil, err
 	}
-	return New(path, limits), nil
+	path, homeless := home.Path("tare.db")
+	s := New(path, limits)
+	s.homeless = homeless
+	return s, nil
 }
 
 // New returns the store in a file, without touching it.
@@ -105,6 +106,9 @@ func (s *Store) Check() error {
 
 // read runs queries, and names the file in their error.
 func (s *Store) read(query func(*sql.DB) error) error {
+	if s.homeless != nil {
+		return s.homeless
+	}
 	db, err := s.database()
 	if err == nil {
 		err = query(db)
