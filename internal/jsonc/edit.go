@@ -70,14 +70,14 @@ func (s Source) After(n *Node, text string) Edit {
 	return Edit{Span{n.End, n.End}, s.separator(n) + text}
 }
 
-// Prepend inserts elements at the start of an array.
-func (s Source) Prepend(array *Node, elements []string) Edit {
-	text := strings.Join(elements, ", ")
-	if len(array.Children) == 0 {
-		return Edit{Span{array.Start + 1, array.Start + 1}, text}
+// Prepend inserts elements, or members with their keys, at the start of parent.
+func (s Source) Prepend(parent *Node, texts ...string) Edit {
+	at, text := parent.Start+1, strings.Join(texts, ", ")
+	if len(parent.Children) > 0 {
+		first := parent.Children[0]
+		at, text = first.KeySpan.Start, text+s.separator(first)
 	}
-	first := array.Children[0]
-	return Edit{first.KeySpan, text + s.separator(first)}
+	return Edit{Span{at, at}, text}
 }
 
 // Append adds a value to the end of an array, or under a key to an object,
@@ -89,7 +89,7 @@ func (s Source) Append(parent *Node, key string, value jsontext.Value) Edit {
 	}
 	last := len(parent.Children) - 1
 	if last < 0 {
-		return Edit{Span{parent.Start + 1, parent.Start + 1}, key + text}
+		return s.Prepend(parent, key+text)
 	}
 	neighbour := parent.Children[last]
 	if lead := s.lead(neighbour); lead != "" {
@@ -128,4 +128,12 @@ func (s Source) Remove(parent *Node, gone ...*Node) []Edit {
 		}
 	}
 	return edits
+}
+
+// Newline returns the line end that the text uses.
+func (s Source) Newline() string {
+	if line, _, _ := strings.Cut(string(s), "\n"); strings.HasSuffix(line, "\r") {
+		return "\r\n"
+	}
+	return "\n"
 }

@@ -100,7 +100,7 @@ func TestRemovingAnInsertionRestoresTheBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before := list(t)
 		root := parsed(t, before)
-		for _, edit := range []Edit{before.Prepend(root, []string{`"x"`, `"x"`}), before.Append(root, "", jsontext.Value(`["x"]`))} {
+		for _, edit := range []Edit{before.Prepend(root, `"x"`, `"x"`), before.Append(root, "", jsontext.Value(`["x"]`))} {
 			after := before.Apply([]Edit{edit})
 			grown := parsed(t, after)
 			added := slices.DeleteFunc(slices.Clone(grown.Children), func(n *Node) bool { return n.Kind == Literal })

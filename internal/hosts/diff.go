@@ -1,0 +1,73 @@
+package hosts
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/tare/tare/internal/jsonc"
+	"github.com/tare/tare/recorder/redact"
+)
+
+const mask = `"***"`
+
+var (
+	commentedValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([:=]\s*)("[^"\n]*"|'[^'\n]*')`) })
+	urlQuery       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s?"']*\?)[^\s"']+`) })
+)
+
+// diff shows the change. People paste it into bug reports, so both sides are masked first.
+func (f *file) diff() string {
+	_, text, _ := strings.Cut(string(diff.Diff(f.path, f.original.masked(), f.path, f.masked())), "\n")
+	return text
+}
+
+// masked returns the text without what may be secret. Any setting can hold a
+// key, so a string shows only if it says how a server or a hook is started.
+func (d *document) masked() []byte {
+	m := masker{source: d.Source}
+	if d.root != nil {
+		m.walk(d.root, "", false)
+	}
+	slices.SortFunc(m.values, func(a, b jsonc.Edit) int { return a.Start - b.Start })
+	var out strings.Builder
+	done, end := 0, len(d.Source)
+	for _, value := range append(m.values, jsonc.Edit{Span: jsonc.Span{Start: end, End: end}}) {
+		// Between values, only a comment can look like a setting.
+		between := commentedValue().ReplaceAllString(string(d.Source[done:value.Start]), "${1}"+mask)
+		out.WriteString(between + value.Text)
+		done = value.End
+	}
+	return []byte(redact.Redactor{}.With(m.secrets...).Text(out.String()))
+}
+
+type masker struct {
+	source  jsonc.Source
+	values  []jsonc.Edit
+	secrets []string // to be hidden in arguments too
+}
+
+func (m *masker) walk(n *jsonc.Node, key string, private bool) {
+	shown := []string{"command", "args", "url", "httpUrl", "type", "transport", "matcher", "cwd", "env_vars", "bearer_token_env_var"}
+	switch {
+	case n.Kind == jsonc.Object:
+		for _, child := range n.Children {
+			m.walk(child, child.Key, private || key == "env" || strings.HasSuffix(key, "headers"))
+		}
+	case n.Kind == jsonc.Array:
+		for i, child := range n.Children {
+			flag := n.Children[max(0, i-1)].Text
+			secret := i > 0 && strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && redact.IsSecretVariable(flag)
+			m.walk(child, key, private || secret)
+		}
+	case private || n.Kind == jsonc.String && !slices.Contains(shown, key):
+		if m.values = append(m.values, set(n, mask)); redact.IsSecretVariable(key) {
+			m.secrets = append(m.secrets, n.Text)
+		}
+	default:
+		m.values = append(m.values, set(n, urlQuery().ReplaceAllString(m.source.Raw(n.Span), "${1}***")))
+	}
+}
