@@ -24,7 +24,6 @@ const (
 	mockVariable = "TARE_USAGE_URL"
 
 	fetchTimeout = 10 * time.Second
-	maxReply     = 1 << 20
 )
 
 // A refusedError is a 429.
@@ -56,7 +55,7 @@ func fetch(ctx context.Context, token, version string) (Reading, error) {
 	defer response.Body.Close()
 	switch code := response.StatusCode; {
 	case code == http.StatusOK:
-		return parseReply(io.LimitReader(response.Body, maxReply), time.Now().UTC())
+		return parseReply(io.LimitReader(response.Body, maxInput), time.Now().UTC())
 	case code == http.StatusUnauthorized:
 		return Reading{}, errExpired
 	case code == http.StatusForbidden:

@@ -7,6 +7,9 @@ import (
 	"github.com/tare/tare/strategies/gates"
 )
 
+// maxInput is the most that is read of a report. Real ones are a few kilobytes.
+const maxInput = 1 << 20
+
 // heartbeat is how often a figure that has not moved is written again.
 const heartbeat = time.Minute
 

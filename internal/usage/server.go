@@ -51,11 +51,16 @@ func NewServer(options Options) (*mcp.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	server := mcp.NewServer(&mcp.Implementation{Name: "tare-usage", Version: options.Version}, nil)
+	return service.Server(), nil
+}
+
+// Server returns an MCP server with the usage tools.
+func (s *Service) Server() *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "tare-usage", Version: s.Version}, nil)
 	for _, t := range tools() {
-		t.register(server, service)
+		t.register(server, s)
 	}
-	return server, nil
+	return server
 }
 
 // ToolNames returns the names of the server's tools.

@@ -79,12 +79,17 @@ func (r Reading) caveat(now time.Time) string {
 	return sentences(notes...)
 }
 
-// Summary returns the open windows in one line, or "" if all are unknown.
+// Summary returns the open windows in one line, or "" if all are unknown. An
+// old figure is only a lower bound, and says so.
 func (r Reading) Summary(now time.Time) string {
 	var parts []string
 	for i, w := range r.AsOf(now).windows() {
 		if w != nil {
-			parts = append(parts, fmt.Sprintf("%s %g%%%s", [...]string{"5h", "7d", "7d Sonnet"}[i], gates.Round(w.Pct), resetsIn(w, now)))
+			part := fmt.Sprintf("%s %g%%", [...]string{"5h", "7d", "7d Sonnet"}[i], gates.Round(w.Pct))
+			if now.Sub(w.ReadAt) > fresh {
+				part += " or more"
+			}
+			parts = append(parts, part+resetsIn(w, now))
 		}
 	}
 	return strings.Join(parts, ", ")

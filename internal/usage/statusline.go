@@ -1,14 +1,17 @@
 package usage
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/internal/textfile"
 	"github.com/tare/tare/strategies/gates"
 )
 
@@ -36,11 +39,20 @@ func (l rateLimit) window() *gates.Window {
 	return reported(l.Pct, time.Unix(int64(l.ResetsAt), 0))
 }
 
-// SaveStatusLine keeps what is new in the input of a status line command, and
-// returns all that is now known, as far as it can even on an error.
-func (h History) SaveStatusLine(input []byte, now time.Time) (Reading, error) {
+// StatusLine saves what is new in the input of a status line command. It
+// returns the line to show, even with an error.
+func StatusLine(input io.Reader, now time.Time) (string, error) {
+	known, err := saveStatusLine(input, now)
+	return cmp.Or(known.Summary(now), "usage unknown"), err
+}
+
+func saveStatusLine(input io.Reader, now time.Time) (Reading, error) {
+	h, err := OpenHistory()
+	if err != nil {
+		return Reading{}, err
+	}
 	var line statusLine
-	if err := json.Unmarshal(input, &line, jsontree.Lenient); err != nil {
+	if err := json.UnmarshalRead(textfile.NewReader(io.LimitReader(input, maxInput)), &line, jsontree.Lenient); err != nil {
 		return Reading{}, fmt.Errorf("status line input: %w", err)
 	}
 	// The cost grows with each reply, so the same pair is the same reply shown again.
