@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 
-	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
