@@ -3,6 +3,7 @@ package recorder
 import (
 	"errors"
 	"io"
+	"iter"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -86,5 +87,21 @@ func (r *Reader) Session() (*Session, error) {
 			return nil, err
 		}
 		builder.Add(line, r.LineNumber())
+	}
+}
+
+// Contexts yields the events between one compaction and the next.
+func (s *Session) Contexts() iter.Seq[[]Event] {
+	return func(yield func([]Event) bool) {
+		start := 0
+		for i, event := range s.Events {
+			if event.Kind == Compacted {
+				if !yield(s.Events[start:i]) {
+					return
+				}
+				start = i + 1
+			}
+		}
+		yield(s.Events[start:])
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tare/tare/internal/home"
@@ -14,59 +15,13 @@ import (
 	"github.com/tare/tare/recorder/redact"
 )
 
-// An Outcome is what importing did with a file.
-type Outcome string
-
-// The outcomes.
-const (
-	Added     Outcome = "added"
-	Updated   Outcome = "updated"   // it had grown, and its cassettes were written again
-	Unchanged Outcome = "unchanged" // it was imported before
-	Skipped   Outcome = "skipped"   // no transcript, or one with no reply of its own
-	Failed    Outcome = "failed"
-)
-
-// Imported is the account of one file.
-type Imported struct {
-	Path      string   `json:"path"`
-	Outcome   Outcome  `json:"outcome"`
-	Client    string   `json:"client,omitempty"`
-	Cassettes []string `json:"cassettes,omitempty"`
-	Totals    `json:",inline"`
-	Warnings  []error `json:"-"`
-	Err       error   `json:"-"`
-}
-
-// Totals count what was written.
-type Totals struct {
-	recorder.Usage `json:",inline"`
-	Requests       int `json:"requests"`
-	Calls          int `json:"tool_calls"`
-	MCPCalls       int `json:"mcp_calls"`
-	Compactions    int `json:"compactions"`
-}
-
-func (t *Totals) count(line recorder.Line) {
-	switch {
-	case line.Usage != nil:
-		t.Requests++
-		t.Add(*line.Usage)
-	case line.Compaction != nil:
-		t.Compactions++
-	case line.From == recorder.FromClient:
-		if t.Calls++; line.Server != recorder.Builtin {
-			t.MCPCalls++
-		}
-	}
-}
-
 // Import writes a cassette in dir for each context in the transcripts, on
 // every core. The cassettes' headers are its only memory of earlier imports.
 // One file's failure does not stop the others.
-func Import(files []recorder.File, dir string, redactor redact.Redactor) ([]Imported, error) {
+func Import(files []recorder.File, dir string, redactor redact.Redactor) (Report, error) {
 	shelf, err := readShelf(dir)
 	if err != nil {
-		return nil, err
+		return Report{}, err
 	}
 	accounts := make([]Imported, len(files))
 	var jobs []importJob
@@ -74,7 +29,7 @@ func Import(files []recorder.File, dir string, redactor redact.Redactor) ([]Impo
 	for i, file := range files {
 		source, err := filepath.Abs(file.Path)
 		if err != nil {
-			return nil, err
+			return Report{}, err
 		}
 		// Headers hold the path as redacted.
 		source = redactor.Text(source)
@@ -91,7 +46,8 @@ func Import(files []recorder.File, dir string, redactor redact.Redactor) ([]Impo
 	}
 	catalog := catalogOf(shelf.claims, logs)
 	inParallel(len(jobs), func(i int) { jobs[i].run(catalog) })
-	return accounts, nil
+	recognised := slices.ContainsFunc(accounts, func(a Imported) bool { return a.Client != "" || a.Outcome == Unchanged })
+	return Report{dir, accounts, recognised}, nil
 }
 
 // A shelf is the cassettes that a folder already holds.
@@ -179,9 +135,9 @@ func (j *importJob) run(catalog Catalog) {
 		}
 		os.Remove(d.file.Name())
 	}
-	j.Client, j.Warnings, j.drafts = c.client, c.warnings, nil
+	j.Client, j.Faults, j.Sessions, j.drafts = c.client, c.warnings, len(j.Cassettes), nil
 	if err != nil {
-		*j.Imported = Imported{Path: j.Path, Outcome: Failed, Err: err}
+		*j.Imported = Imported{Path: j.Path, Outcome: Failed, Client: c.client, Faults: []error{err}}
 	} else if len(j.Cassettes) == 0 {
 		j.Outcome = Skipped
 	}
