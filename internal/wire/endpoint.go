@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -9,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/http/httpguts"
 )
 
 // An Endpoint says where a server is: behind a command or at a URL.
@@ -33,7 +36,42 @@ func (e Endpoint) Dial() (Conn, error) {
 	if e.Stderr == nil {
 		e.Stderr = os.Stderr
 	}
+	if err := e.Check(); err != nil {
+		return nil, err
+	}
+	if e.URL != "" {
+		return dialRemote(e), nil
+	}
 	return startChild(e)
+}
+
+// Check reports what keeps e from naming a server. It does not show the URL,
+// which may hold a key.
+func (e Endpoint) Check() error {
+	if e.URL == "" && len(e.Command) > 0 {
+		return nil
+	}
+	if u, err := url.Parse(e.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return errors.New("the server's URL is not a valid http:// or https:// address")
+	}
+	return nil
+}
+
+// AddHeader adds a header that a user gave, or says what is wrong with it
+// without showing its value.
+func (e *Endpoint) AddHeader(name, value string) error {
+	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+	if !httpguts.ValidHeaderFieldName(name) {
+		return errors.New("a header's name is empty or has a character that HTTP does not allow")
+	}
+	if !httpguts.ValidHeaderFieldValue(value) {
+		return fmt.Errorf("the value of header %s has a line break or a control character", name)
+	}
+	if e.Header == nil {
+		e.Header = http.Header{}
+	}
+	e.Header.Add(name, value)
+	return nil
 }
 
 // launchers are the words of a command line that say how a server is run, not which.

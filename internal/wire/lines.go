@@ -25,6 +25,8 @@ const (
 	edgeSize   = 1 << 10  // how far from either end of a message its id is looked for
 )
 
+var byteOrderMark = []byte("\uFEFF")
+
 // readLine returns a line without its line feed. Of a line over the limit it
 // returns only the two ends, with ErrTooLarge.
 func readLine(r *bufio.Reader, limit int) ([]byte, error) {
@@ -126,7 +128,7 @@ func (l *lines) next() ([]byte, error) {
 			}
 		}
 		if err != nil || len(bytes.TrimSpace(line)) > 0 {
-			return bytes.TrimPrefix(line, []byte("\uFEFF")), err
+			return bytes.TrimPrefix(line, byteOrderMark), err
 		}
 	}
 }
@@ -144,7 +146,17 @@ func oneLine(raw []byte) []byte {
 	if bytes.IndexByte(raw, '\n') < 0 {
 		return raw
 	}
-	return bytes.ReplaceAll(bytes.ReplaceAll(raw, []byte("\r"), nil), []byte("\n"), nil)
+	return withoutBreaks(raw)
+}
+
+// withoutBreaks drops line breaks, which in JSON are only ever spacing.
+func withoutBreaks(raw []byte) []byte {
+	for _, lineBreak := range []string{"\r", "\n"} {
+		if bytes.Contains(raw, []byte(lineBreak)) {
+			raw = bytes.ReplaceAll(raw, []byte(lineBreak), nil)
+		}
+	}
+	return raw
 }
 
 // Stdio returns the Conn to a client that writes to in and reads from out.

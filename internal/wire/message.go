@@ -30,9 +30,9 @@ type Message struct {
 
 // httpContext is what HTTP says beside a message, kept for the next HTTP hop.
 type httpContext struct {
-	params  http.Header    // the client's Mcp-Param-* headers
-	related jsontext.Value // the request in whose stream the server sent it
-	status  int
+	params   http.Header    // the client's Mcp-Param-* headers
+	streamed bool           // the server sent it as an event
+	related  jsontext.Value // in the stream of this request, or else in the session's own
 }
 
 // Parse reads a message, and keeps raw. With an error it still returns
@@ -78,6 +78,16 @@ func (m *Message) Parts() []*Message {
 		return m.Batch
 	}
 	return []*Message{m}
+}
+
+// requests returns the parts of m that await a response.
+func (m *Message) requests() (requests []*Message) {
+	for _, part := range m.Parts() {
+		if part.IsRequest() {
+			requests = append(requests, part)
+		}
+	}
+	return requests
 }
 
 // Key returns an id or a progress token as a map key. It is the same however

@@ -13,6 +13,9 @@ const (
 	ModernVersion = "2026-07-28"
 )
 
+// LegacyVersions are all the revisions of the legacy era, newest first.
+var LegacyVersions = []string{LegacyVersion, "2025-06-18", "2025-03-26", "2024-11-05"}
+
 // Keys of _meta in the modern era.
 const (
 	MetaVersion      = "io.modelcontextprotocol/protocolVersion"

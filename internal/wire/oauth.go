@@ -1,0 +1,161 @@
+package wire
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/oauth2"
+
+	"github.com/tare/tare/internal/home"
+	"github.com/tare/tare/internal/textfile"
+)
+
+const grantVersion = 1
+
+// A grant is what signing in to one server yielded, as it is kept on disk.
+type grant struct {
+	Version      int              `json:"version"`
+	ClientID     string           `json:"client_id"`
+	ClientSecret string           `json:"client_secret,omitempty"`
+	TokenURL     string           `json:"token_url"`
+	AuthStyle    oauth2.AuthStyle `json:"auth_style"`
+	Scopes       []string         `json:"scopes,omitempty"`
+	Token        oauth2.Token     `json:"token"`
+}
+
+// An authorizer holds the OAuth token for one server. The file is read again
+// before each refresh, since another tare may have spent the refresh token.
+type authorizer struct {
+	server Endpoint
+
+	mu     sync.Mutex
+	loaded bool
+	grant  grant
+}
+
+// asksForToken reports whether a new token could turn a refusal.
+func asksForToken(response *http.Response) bool {
+	return response.StatusCode == http.StatusUnauthorized ||
+		response.StatusCode == http.StatusForbidden && strings.Contains(response.Header.Get("WWW-Authenticate"), "insufficient_scope")
+}
+
+// token returns the access token, or "" if the user has not signed in.
+func (a *authorizer) token(ctx context.Context) string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !a.loaded || a.hasExpired() {
+		a.load()
+	}
+	if a.hasExpired() {
+		a.refresh(ctx) // failing that, the server's refusal leads to a new sign-in
+	}
+	return a.grant.Token.AccessToken
+}
+
+func (a *authorizer) hasExpired() bool {
+	return a.grant.Token.RefreshToken != "" && !a.grant.Token.Valid()
+}
+
+// replace gets a token in place of one that the server has refused.
+func (a *authorizer) replace(ctx context.Context, refused string, response *http.Response) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.grant.Token.AccessToken == refused {
+		a.load()
+	}
+	if a.grant.Token.AccessToken != refused || response.StatusCode == http.StatusUnauthorized && a.refresh(ctx) {
+		return nil
+	}
+	granted, err := signIn(ctx, a.server, a.grant.Scopes, response)
+	if err == nil {
+		a.keep(granted)
+	}
+	return err
+}
+
+func (a *authorizer) refresh(ctx context.Context) bool {
+	// A refresh token may be good only once, so the exchange outlives a cancelled call.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	defer cancel()
+	g := a.grant
+	config := oauth2.Config{ClientID: g.ClientID, ClientSecret: g.ClientSecret, Endpoint: oauth2.Endpoint{TokenURL: g.TokenURL, AuthStyle: g.AuthStyle}}
+	token, err := config.TokenSource(ctx, &oauth2.Token{RefreshToken: g.Token.RefreshToken}).Token()
+	if err == nil {
+		g.Token = *token
+		a.keep(g)
+	}
+	return err == nil
+}
+
+func (a *authorizer) use(g grant) {
+	if a.server.OnToken != nil && g.Token.AccessToken != a.grant.Token.AccessToken {
+		a.server.OnToken(g.Token.AccessToken)
+	}
+	a.grant = g
+}
+
+func (a *authorizer) load() {
+	a.loaded = true
+	g, err := readGrant(a.server.URL)
+	if err == nil {
+		a.use(g)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		warn(a.server.Stderr, "the saved sign-in cannot be used: %v", err)
+	}
+}
+
+func (a *authorizer) keep(g grant) {
+	a.use(g)
+	if err := writeGrant(a.server.URL, g); err != nil {
+		warn(a.server.Stderr, "the sign-in cannot be saved, and lasts for this session only: %v", err)
+	}
+}
+
+// grantPath is one for each URL, so no token goes to a server that it was not issued for.
+func grantPath(url string) (string, error) {
+	return home.Path("oauth", fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(url))))
+}
+
+func readGrant(url string) (g grant, err error) {
+	path, err := grantPath(url)
+	if err != nil {
+		return g, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return g, err
+	}
+	if err := json.Unmarshal(data, &g); err != nil {
+		return g, fmt.Errorf("%s is damaged", path) // the cause might quote a token
+	}
+	if g.Version > grantVersion {
+		return g, fmt.Errorf("%s has format %d, and this tare reads format %d", path, g.Version, grantVersion)
+	}
+	return g, nil
+}
+
+func writeGrant(url string, g grant) error {
+	path, err := grantPath(url)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), home.DirMode); err != nil {
+		return err
+	}
+	g.Version = grantVersion
+	data, err := json.Marshal(g)
+	if err != nil {
+		return err
+	}
+	return textfile.Replace(path, data, home.FileMode)
+}
