@@ -48,6 +48,7 @@ func (h History) Since(start time.Time) (Past, error) {
 }
 
 // tail reads further and further back, until it has enough or the whole file.
+// It skips damaged lines, which gate replay names.
 func (h History) tail(enough func(Past) bool) (Past, error) {
 	f, err := os.Open(h.path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -72,9 +73,13 @@ func (h History) tail(enough func(Past) bool) (Past, error) {
 			part, rest, _ := bytes.Cut(data, []byte("\n"))
 			data, end = rest, start+int64(len(part))
 		}
-		earlier, _, err := parseEntries(h.path, data)
-		if err != nil {
-			return Past{}, err
+		var earlier []entry
+		for line := range bytes.Lines(data) {
+			if e, err := parseEntry(line); err == nil {
+				earlier = append(earlier, e)
+			} else if errors.Is(err, errNewer) {
+				return Past{}, fmt.Errorf("%s: %w", h.path, err)
+			}
 		}
 		entries = append(earlier, entries...)
 		if past := pastOf(entries); start == 0 || enough(past) {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
+
+	"github.com/tare/tare/replay/quota"
 )
 
 // newHome keeps a test away from the user's files and from the vendor's endpoint.
@@ -91,7 +93,7 @@ func TestSessionsShareTheHistory(t *testing.T) {
 		})
 	}
 	sessions.Wait()
-	_, damaged, err := parseEntries(h.path, must(os.ReadFile(h.path)))
+	_, damaged, err := readHistory(h.path)
 	if got := must(h.Latest()).FiveHour.Pct; got != 79 || damaged != nil || err != nil {
 		t.Errorf("got %v, %v, %v", got, damaged, err)
 	}
@@ -163,10 +165,11 @@ func TestForecast(t *testing.T) {
 func FuzzHistory(f *testing.F) {
 	f.Add(`{"usage":1,"t":"2027-01-04T11:00:00Z","five_hour":{"utilization_pct":9,"resets_at":"2027-01-04T15:00:00Z"},"mark":{"label":"a"}}
 {"t":"2027-01-04T11:30:00Z","five_hour":{"utilization_pct":19,"resets_at":"2027-01-04T15:00:00Z"},"seven_day":{"utilization_pct":1},"task":{"size":"huge","started":"2027-01-04T11:00:00Z","ended":"2027-01-04T11:30:00Z","five_hour_delta_pct":10}}`)
+	h := newHome(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		entries, _, _ := parseEntries("history", []byte(text))
-		past := pastOf(entries)
-		for _, answer := range []any{past.Forecast(noon), past.Latest().Status(noon), must(past.advise("calibrated", "huge", noon))} {
+		write(t, h.path, text)
+		past, _ := h.Since(time.Time{})
+		for _, answer := range []any{quota.Replay(past.timeline()), past.Forecast(noon), past.Latest().Status(noon), must(past.advise("calibrated", "huge", noon))} {
 			if _, err := json.Marshal(answer); err != nil {
 				t.Fatal(err)
 			}
@@ -186,7 +189,7 @@ func FuzzReports(f *testing.F) {
 		if reading, err := parseReply(strings.NewReader(text), noon); err == nil {
 			_, _ = h.save(entry{Reading: reading})
 		}
-		if _, damaged, _ := parseEntries(h.path, must(os.ReadFile(h.path))); damaged != nil {
+		if _, damaged, _ := readHistory(h.path); damaged != nil {
 			t.Fatal(damaged)
 		}
 	})

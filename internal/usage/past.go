@@ -1,13 +1,13 @@
 package usage
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/tare/tare/recorder"
 	"github.com/tare/tare/strategies/gates"
 )
 
@@ -23,29 +23,19 @@ type entry struct {
 	Task   *gates.Task `json:"task,omitzero"`
 }
 
-// parseEntries returns the sound lines, and what is wrong with the others.
-func parseEntries(path string, data []byte) (entries []entry, damaged []error, err error) {
-	number := 0
-	for line := range bytes.Lines(data) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
-		var e entry
-		err := json.Unmarshal(line, &e)
-		if e.Version > historyVersion {
-			return nil, nil, fmt.Errorf("%s is a usage history of version %d, and this tare reads version %d: upgrade tare", path, e.Version, historyVersion)
-		}
-		if err == nil {
-			err = e.check()
-		}
-		if err != nil {
-			damaged = append(damaged, fmt.Errorf("%s:%d: %w", path, number, err))
-			continue
-		}
-		e.Reading = e.stamped()
-		entries = append(entries, e)
+// errNewer is the one fault in a line that is not skipped.
+var errNewer = errors.New("upgrade tare")
+
+func parseEntry(line []byte) (e entry, err error) {
+	err = json.Unmarshal(line, &e)
+	switch {
+	case e.Version > historyVersion:
+		return e, fmt.Errorf("a usage history of version %d, and this tare reads version %d: %w", e.Version, historyVersion, errNewer)
+	case err != nil:
+		return e, recorder.Describe(err)
 	}
-	return entries, damaged, nil
+	e.Reading = e.stamped()
+	return e, e.check()
 }
 
 func (e entry) check() error {

@@ -49,6 +49,15 @@ func tools() []tool {
 		},
 		writes: true,
 		handle: answering((*Service).delta),
+	}, {
+		name:        "cache_stats",
+		description: "How much of a project's recent prompt input was read from the cache, by Claude Code's logs.",
+		when:        "Call it when usage climbs faster than the work explains.",
+		arguments: []argument{
+			{name: "project_dir", Type: "string", Description: "default: the current project"},
+			{name: "last_n", Type: "integer", Minimum: 1, Description: fmt.Sprint("replies to count; default ", defaultLastN)},
+		},
+		handle: answering((*Service).cacheStats),
 	}}
 }
 
