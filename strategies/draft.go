@@ -8,6 +8,9 @@ import (
 	"github.com/tare/tare/strategies/internal/reads"
 )
 
+// signatureTokens is about what the last line of a shortened result costs.
+const signatureTokens = 30
+
 // A draft is a result on its way through a strategy.
 type draft struct {
 	*saver
@@ -19,7 +22,8 @@ type draft struct {
 	omitted []string // what the result no longer holds, in words for the model
 	savings []Saving
 
-	size int // of result, once counted
+	size   int  // of result, once counted
+	spills bool // the host would move the original to a file
 }
 
 // tokens returns the size of the result so far, as the host shows it.
@@ -35,7 +39,7 @@ func (s *saver) count(text string) int { return s.env.Counter.Count(text) }
 // offer takes a new form of the result if it is smaller, and books the saving.
 func (d *draft) offer(method string, result Result, omitted ...string) bool {
 	size := d.count(d.env.Host.Shows(result))
-	if size >= d.tokens() {
+	if size >= d.tokens() || len(omitted) > 0 && size+signatureTokens >= d.size {
 		return false
 	}
 	d.savings = append(d.savings, Saving{method, d.size - size})
@@ -49,7 +53,7 @@ func (d *draft) offer(method string, result Result, omitted ...string) bool {
 }
 
 // A rewriter returns another form of a text, and names what that leaves out.
-type rewriter func(text string) (rewritten string, omitted []string)
+type rewriter func(d *draft, text string) (rewritten string, omitted []string)
 
 // rewrite offers the result with each text block rewritten, unless it may be
 // the content of a file.
@@ -62,7 +66,7 @@ func (d *draft) rewrite(method string, change rewriter) {
 		if block.Type != "text" || block.Text == "" {
 			continue
 		}
-		text, left := change(block.Text)
+		text, left := change(d, block.Text)
 		if text == block.Text || text == "" {
 			continue
 		}
@@ -79,10 +83,8 @@ func (d *draft) rewrite(method string, change rewriter) {
 // sign ends the result with the line that says what is left out and how to get it.
 func (d *draft) sign(handle string) {
 	line := fmt.Sprintf("[Left out: %s. Original intact: %s handle=%q]", strings.Join(d.omitted, ", "), ExpandTool, handle)
-	before := d.tokens()
 	d.result.Blocks = append(slices.Clip(d.result.Blocks), Block{Type: "text", Text: line})
-	d.size = d.count(d.env.Host.Shows(d.result))
-	d.savings[len(d.savings)-1].Tokens -= d.size - before
+	d.savings[len(d.savings)-1].Tokens -= d.count(d.env.Host.Shows(d.result)) - d.size
 }
 
 func (d *draft) saved() int {

@@ -66,10 +66,6 @@ func (s *saver) Expand(ctx context.Context, arguments jsontext.Value) (expanded 
 	return expanded
 }
 
-func (s *saver) answer(_ context.Context, r request, original Original) (Result, error) {
-	return s.page(original.Result.Text(), r.page)
-}
-
 // unopened says why a handle opens nothing. A dead one is final, and a tool
 // that may change something must not be run again just to see its output.
 func unopened(handle string, err error) string {

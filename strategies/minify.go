@@ -6,7 +6,7 @@ import (
 
 // minify takes the spacing out of JSON.
 func minify(d *draft) {
-	d.rewrite("minify", func(text string) (string, []string) {
+	d.rewrite("minify", func(_ *draft, text string) (string, []string) {
 		value := jsontext.Value(text)
 		if kind := value.Kind(); kind != '{' && kind != '[' || value.Compact() != nil {
 			return text, nil

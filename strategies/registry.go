@@ -21,7 +21,12 @@ var registry = []definition{
 	{name: "minify", shape: minify},
 	{name: "truncate", shape: truncate},
 	{name: "preview", shape: preview, expansion: wholeExpansion},
-	{name: "default", shape: preview, expansion: wholeExpansion},
+	smartJSON.definition(),
+	htmlToText.definition(),
+	markdownToText.definition(),
+	textCompression.definition(),
+	{name: "compact", shape: compact, expansion: searchExpansion, folds: true},
+	{name: "default", shape: byDefault, expansion: searchExpansion, folds: true, listens: true},
 }
 
 // Names returns the strategies that a policy can name, baselines first.

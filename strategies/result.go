@@ -25,6 +25,7 @@ type Block struct {
 	Text string // of a text block or an embedded text resource
 
 	members jsontree.Object
+	apart   bool // structured content made into text, which is rendered on its own
 }
 
 // TextResult returns a result of text blocks.

@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+
+	"github.com/tare/tare/recorder/redact"
 )
 
 // saver is the [Strategy] of a policy. It runs the definition that the policy
@@ -24,6 +26,11 @@ func New(policy Policy, env Env) (Strategy, error) {
 			return nil, fmt.Errorf("unknown strategy %q (known: %s)", rule.Strategy, strings.Join(Names(), ", "))
 		}
 		s.expansion = max(s.expansion, d.expansion)
+		for _, t := range rule.toggles() {
+			if t.drops {
+				s.expansion = max(s.expansion, wholeExpansion)
+			}
+		}
 	}
 	return s, nil
 }
@@ -37,8 +44,19 @@ func (s *saver) ShapeResult(call Call, result Result) (shaped Shaped) {
 		}
 	}()
 
-	definition, _ := lookup(rule.Strategy)
+	if rule.Redacts() {
+		shaped.Result, shaped.Changed = Withheld(), true // until redaction has succeeded
+		call.Arguments = redact.JSON(call.Arguments)
+		if shaped.Result, shaped.Changed = result.redacted(); shaped.Changed {
+			shaped.Savings = []Saving{{"redact", s.count(s.env.Host.Shows(result)) - s.count(s.env.Host.Shows(shaped.Result))}}
+		}
+	}
+
 	d := &draft{saver: s, call: call, rule: rule, method: rule.Strategy, result: shaped.Result}
+	for _, t := range rule.toggles() {
+		d.rewrite(t.name, t.rewrite)
+	}
+	definition, _ := lookup(rule.Strategy)
 	definition.shape(d)
 	if len(d.savings) == 0 {
 		return shaped

@@ -61,14 +61,6 @@ func plainNumber(number string) string {
 	return number
 }
 
-const stopWords = " a about an and any anything are as at be been being but by can could did do does for from had has have " +
-	"how i if in into is it its me my of on or our s should so some something t than that the their them then there these " +
-	"they this those to us was we were what when where whether which who whom whose why will with would you your "
-
-func isStopWord(word string) bool {
-	return len(word) < 10 && strings.Contains(stopWords, " "+word+" ")
-}
-
 // Rarity is BM25's weight of a term that stands in some of all texts.
 func Rarity(some, all int) float64 {
 	return math.Log(1 + (float64(all-some)+0.5)/(float64(some)+0.5))

@@ -4,7 +4,10 @@
 // ancestors.
 package document
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Kind is the part that a unit plays.
 type Kind uint8
@@ -29,6 +32,12 @@ type Unit struct {
 	Aside  string // what Text leaves out and a search can still show: link targets
 	Parent int    // the index of an earlier unit, or Root
 	Kind   Kind
+
+	Line      int    // where Text starts in the source, if it is the source's own lines
+	Continues bool   // Text goes on from the unit before, in the same line
+	Note      string // sums up the unit's children, for a view
+	Extreme   string // why it stands out by a number: "highest price"
+	Unusual   bool   // it differs from the many like it
 }
 
 // A Document is a rendered result.
@@ -37,6 +46,8 @@ type Document struct {
 	// Omitted names what the rendering leaves out, each in a word or two
 	// for the model: "markup", "link targets".
 	Omitted []string
+	// Editable marks text that an agent may quote in an edit.
+	Editable bool
 }
 
 // Add appends a unit and returns its index, for use as a Parent.
@@ -45,11 +56,35 @@ func (d *Document) Add(unit Unit) int {
 	return len(d.Units) - 1
 }
 
+// Graft appends another document's units under a parent.
+func (d *Document) Graft(other *Document, parent int) {
+	base := len(d.Units)
+	for _, unit := range other.Units {
+		if unit.Parent == Root {
+			unit.Parent = parent
+		} else {
+			unit.Parent += base
+		}
+		d.Add(unit)
+	}
+	d.Omit(other.Omitted...)
+	d.Editable = d.Editable || other.Editable
+}
+
+// Omit notes what the rendering leaves out.
+func (d *Document) Omit(things ...string) {
+	for _, what := range things {
+		if !slices.Contains(d.Omitted, what) {
+			d.Omitted = append(d.Omitted, what)
+		}
+	}
+}
+
 // String returns the whole rendering.
 func (d *Document) String() string {
 	var b strings.Builder
 	for i, unit := range d.Units {
-		if i > 0 {
+		if i > 0 && !unit.Continues {
 			b.WriteByte('\n')
 		}
 		b.WriteString(unit.Text)

@@ -3,6 +3,8 @@ package reads
 import (
 	"path"
 	"strings"
+
+	"github.com/tare/tare/strategies/internal/profile"
 )
 
 // printers write out the files or versions that they are given.
@@ -44,26 +46,12 @@ func program(words []string, piped bool) Verdict {
 func isReport(text string) bool {
 	lines, findings := 0, 0
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		if strings.TrimSpace(line) != "" {
 			lines++
-			if isFinding(line) {
-				findings++
-			}
+		}
+		if profile.IsFinding(line) {
+			findings++
 		}
 	}
 	return findings >= 3 && findings*3 >= lines
-}
-
-func isFinding(line string) bool {
-	for _, start := range []string{"ok ", "not ok ", "✓", "✔", "✗", "✕", "✖", "=== RUN", "--- PASS", "--- FAIL", "PASS ", "FAIL ", `{"Time":`} {
-		if strings.HasPrefix(line, start) {
-			return true
-		}
-	}
-	for _, mark := range []string{" PASSED", " FAILED", " ... ok", ": error", ": warning", "  error  ", "  warning  "} {
-		if strings.Contains(line, mark) {
-			return true
-		}
-	}
-	return false
 }

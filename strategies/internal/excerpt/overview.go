@@ -1,0 +1,111 @@
+package excerpt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tare/tare/strategies/internal/document"
+)
+
+// Overview adds what helps to ask the next question, within a budget: how the
+// document starts, its headings, and whatever stands out.
+func (s *Selection) Overview(budget int) {
+	s.remarks = true
+	room := budget - s.tokens
+	s.fill(s.where(isContent)[:1], s.tokens+room/4)
+	s.fill(s.standouts(), budget)
+	s.headings(min(budget, s.tokens+room/2))
+	// Results lead with what matters most, and runs end with their totals.
+	content := s.where(isContent)
+	if last := content[len(content)-1]; s.doc.Units[last].Kind == document.Row {
+		s.add(last, budget)
+	}
+	for _, unit := range content {
+		if !s.add(unit, budget-room/3) {
+			break
+		}
+	}
+}
+
+func isContent(unit *document.Unit) bool { return unit.Kind != document.Chrome }
+
+// where lists the units that pass a test, or for want of content all of them.
+func (s *Selection) where(test func(*document.Unit) bool) []int {
+	var units []int
+	for i := range s.doc.Units {
+		if test(&s.doc.Units[i]) {
+			units = append(units, i)
+		}
+	}
+	if len(units) == 0 && test(&document.Unit{}) {
+		return []int{0}
+	}
+	return units
+}
+
+// fill adds as many of some units as fit.
+func (s *Selection) fill(units []int, budget int) {
+	const patience = 20
+	for misses := 0; len(units) > 0 && misses < patience; units = units[1:] {
+		if !s.add(units[0], budget) {
+			misses++
+		}
+	}
+}
+
+// standouts lists what no search by words would find, the most telling first.
+func (s *Selection) standouts() []int {
+	alerts := s.where(func(u *document.Unit) bool { return u.Kind == document.Alert })
+	totals := slices.Clone(alerts[max(0, len(alerts)-2):])
+	return slices.Concat(
+		s.where(func(u *document.Unit) bool { return u.Note != "" }),
+		totals,
+		s.where(func(u *document.Unit) bool { return u.Kind == document.Alert && u.Unusual }),
+		s.where(func(u *document.Unit) bool { return strings.Contains(u.Extreme, "high") }),
+		s.where(func(u *document.Unit) bool { return u.Unusual }),
+		alerts[:min(len(alerts), 3)],
+	)
+}
+
+// headings adds the outline, the higher levels first. For the source's own
+// lines it is one line of titles and line numbers, which costs less than ranges.
+func (s *Selection) headings(budget int) {
+	units := s.where(func(u *document.Unit) bool { return u.Kind == document.Heading })
+	depths := make(map[int]int, len(units))
+	for _, unit := range units {
+		depths[unit] = depths[s.doc.Units[unit].Parent] + 1
+	}
+	slices.SortStableFunc(units, func(a, b int) int { return depths[a] - depths[b] })
+
+	titles := map[int]string{}
+	numbered := 0
+	for _, unit := range units {
+		heading := s.doc.Units[unit]
+		if heading.Line == 0 {
+			if s.tokens < budget {
+				s.add(unit, budget)
+			}
+			continue
+		}
+		if numbered++; s.tokens < budget {
+			first, _, _ := strings.Cut(heading.Text, "\n")
+			titles[unit] = fmt.Sprintf("%d %.60s", heading.Line, strings.Trim(first, " \t\r#{[:"))
+			s.tokens += s.count(titles[unit]) + 1
+		}
+	}
+	if len(titles) == 0 {
+		return
+	}
+	slices.Sort(units)
+	var entries []string
+	for _, unit := range units {
+		if title, ok := titles[unit]; ok {
+			entries = append(entries, title)
+		}
+	}
+	if numbered > len(titles) {
+		entries = append(entries, fmt.Sprintf("and %d more", numbered-len(titles)))
+	}
+	s.outline = "[outline, by line: " + strings.Join(entries, "; ") + "]"
+}

@@ -1,0 +1,166 @@
+package inspect
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/metrics"
+	"strings"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/strategies/internal/lines"
+	"github.com/tare/tare/strategies/internal/profile"
+	"github.com/tare/tare/strategies/internal/records"
+)
+
+const (
+	mostOutput = 1 << 20   // bytes
+	mostGrowth = 256 << 20 // bytes of heap that a program may add
+)
+
+// JQ runs a program on a text and returns its outputs, one a line. JSON Lines
+// come as an array, CSV as an array of objects, and other text as an array of lines.
+func JQ(ctx context.Context, text, program string) (string, error) {
+	parsed, err := gojq.Parse(program)
+	if err != nil {
+		return "", fmt.Errorf("jq: %w", err)
+	}
+	code, err := gojq.Compile(parsed)
+	if err != nil {
+		return "", fmt.Errorf("jq: %w", err)
+	}
+	value := input(text)
+	guard := newGuard(ctx)
+	var out strings.Builder
+	for outputs := code.RunWithContext(guard, value); ; {
+		output, ok := outputs.Next()
+		if !ok {
+			break
+		}
+		if err, failed := output.(error); failed {
+			return "", explain(err)
+		}
+		if room := mostOutput - out.Len(); !within(output, &room) {
+			return "", fmt.Errorf("jq gave over %d MB: select less, or count with length", mostOutput>>20)
+		}
+		line, _ := gojq.Marshal(output) // it never fails
+		out.Write(append(line, '\n'))
+	}
+	if out.Len() == 0 {
+		return "[jq gave no output]", nil
+	}
+	return strings.TrimSuffix(out.String(), "\n"), nil
+}
+
+func explain(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		return errors.New("jq ran out of time: try a simpler program")
+	}
+	return fmt.Errorf("jq: %.500s", err)
+}
+
+// within takes a value's size from room. Values share parts, so one that is
+// small in memory may be vast when written.
+func within(value any, room *int) bool {
+	*room -= 2
+	switch value := value.(type) {
+	case string:
+		*room -= len(value)
+	case []any:
+		for _, item := range value {
+			if *room < 0 || !within(item, room) {
+				return false
+			}
+		}
+	case map[string]any:
+		for name, item := range value {
+			if *room -= len(name); *room < 0 || !within(item, room) {
+				return false
+			}
+		}
+	}
+	return *room >= 0
+}
+
+// A guard is a context that also ends when the heap has grown too much. gojq
+// asks it before every instruction.
+type guard struct {
+	context.Context
+	cancel context.CancelCauseFunc
+	asked  int
+	limit  uint64
+}
+
+func newGuard(ctx context.Context) *guard {
+	g := &guard{limit: heapSize() + mostGrowth}
+	g.Context, g.cancel = context.WithCancelCause(ctx)
+	return g
+}
+
+func (g *guard) Done() <-chan struct{} {
+	if g.asked++; g.asked%16 == 0 && heapSize() > g.limit {
+		g.cancel(fmt.Errorf("the program needs over %d MB of memory", mostGrowth>>20))
+	}
+	return g.Context.Done()
+}
+
+func (g *guard) Err() error { return context.Cause(g.Context) }
+
+func heapSize() uint64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+func input(text string) any {
+	if _, root, _, ok := records.Find(text); ok {
+		return plain(&root)
+	}
+	items := []any{}
+	if rows, err := lines.Records(text); lines.Detect(text) == lines.Table && err == nil {
+		for _, row := range rows[1:] {
+			item := map[string]any{}
+			for c, cell := range row {
+				item[rows[0][c]] = cell
+				if _, number := profile.Number(cell); number && json.Valid([]byte(cell)) { // 007 stays a string
+					item[rows[0][c]] = json.Number(cell)
+				}
+			}
+			items = append(items, item)
+		}
+		return items
+	}
+	for line := range strings.Lines(text) {
+		items = append(items, strings.TrimRight(line, "\r\n"))
+	}
+	return items
+}
+
+// plain converts to the untyped values that gojq works on. Numbers keep their digits.
+func plain(node *jsontree.Node) any {
+	switch node.Kind {
+	case '{':
+		object := make(map[string]any, len(node.Children))
+		for i := range node.Children {
+			object[node.Children[i].Key] = plain(&node.Children[i])
+		}
+		return object
+	case '[':
+		items := make([]any, len(node.Children))
+		for i := range items {
+			items[i] = plain(&node.Children[i])
+		}
+		return items
+	case '"':
+		return node.Text
+	case '0':
+		return json.Number(node.Text)
+	case 'n':
+		return nil
+	default:
+		return node.Kind == 't'
+	}
+}

@@ -1,0 +1,123 @@
+// Package lines divides text into units without changing a byte of it: the
+// document's String is the text. The division follows what the text seems to
+// be, and a wrong guess only makes a search less sharp.
+package lines
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tare/tare/strategies/internal/document"
+)
+
+// unitBytes is about a hundred tokens: enough to stand alone, and cheap to show in vain.
+const unitBytes = 420
+
+// A Layout is the way that a text is built.
+type Layout string
+
+// The layouts, named as reports show them.
+const (
+	Plain    Layout = "text"
+	Code     Layout = "code"
+	Diff     Layout = "diff"
+	Markdown Layout = "markdown"
+	Table    Layout = "csv"
+	Log      Layout = "log"
+)
+
+// Split divides a text of a given layout.
+func Split(text string, layout Layout) *document.Document {
+	s := &splitter{text: text, doc: &document.Document{Editable: layout == Code || layout == Diff}}
+	for at := 0; at <= len(text); {
+		s.starts = append(s.starts, at)
+		next := strings.IndexByte(text[at:], '\n')
+		if next < 0 {
+			break
+		}
+		at += next + 1
+	}
+	switch layout {
+	case Diff:
+		s.diff()
+	case Markdown:
+		s.markdown()
+	case Table:
+		s.table()
+	case Log:
+		s.log()
+	default:
+		s.nested(0, len(s.starts), document.Root, 0)
+	}
+	return s.doc
+}
+
+type splitter struct {
+	text   string
+	starts []int // of each line
+	doc    *document.Document
+}
+
+// span returns the lines from one up to another, without the last newline.
+func (s *splitter) span(from, to int) string {
+	if to == len(s.starts) {
+		return s.text[s.starts[from]:]
+	}
+	return s.text[s.starts[from] : s.starts[to]-1]
+}
+
+func (s *splitter) line(i int) string { return s.span(i, i+1) }
+
+func (s *splitter) blank(i int) bool { return strings.TrimSpace(s.line(i)) == "" }
+
+// pastBlanks returns the first line from one on that has text, or the limit.
+func (s *splitter) pastBlanks(i, limit int) int {
+	for i < limit && s.blank(i) {
+		i++
+	}
+	return i
+}
+
+// add makes units of some lines, and returns the first. There are several if
+// the lines are too long for one.
+func (s *splitter) add(from, to, parent int, kind document.Kind) int {
+	first := len(s.doc.Units)
+	for from < to {
+		end := to
+		if len(s.span(from, to)) > unitBytes*3/2 {
+			for end = from + 1; end < to && (s.blank(end) || len(s.span(from, end+1)) <= unitBytes); {
+				end++
+			}
+		}
+		for i, piece := range Pieces(s.span(from, end)) {
+			s.doc.Add(document.Unit{Text: piece, Parent: parent, Kind: kind, Line: from + 1, Continues: i > 0})
+			if kind == document.Heading || kind == document.Label {
+				kind = document.Text
+			}
+		}
+		from = end
+	}
+	return first
+}
+
+// Pieces cuts a long line where a sentence, a field or a word ends.
+func Pieces(line string) []string {
+	var pieces []string
+	for len(line) > 3*unitBytes || len(pieces) > 0 && len(line) > unitBytes*3/2 {
+		if strings.Contains(line[:unitBytes], "\n") {
+			break // only blank lines follow
+		}
+		end := unitBytes
+		for back := 1; back < utf8.UTFMax && !utf8.RuneStart(line[end]); back++ {
+			end--
+		}
+		for _, stop := range []string{`\n`, "},", ". ", "。", ",", " "} {
+			if at := strings.LastIndex(line[:end], stop); at > unitBytes/3 {
+				end = at + len(stop)
+				break
+			}
+		}
+		pieces, line = append(pieces, line[:end]), line[end:]
+	}
+	return append(pieces, line)
+}

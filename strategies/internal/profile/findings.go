@@ -1,0 +1,37 @@
+package profile
+
+import (
+	"slices"
+	"strings"
+)
+
+// How test runners, compilers and linters write a verdict.
+var (
+	passStarts  = []string{"ok ", "✓", "✔", "√", "--- PASS", "PASS ", "=== RUN", "=== PAUSE", "=== CONT"}
+	passMarks   = []string{" PASSED", " ... ok"}
+	faultStarts = []string{"not ok", "✗", "✕", "✖", "--- FAIL", "FAIL"}
+	faultMarks  = []string{" FAILED", ": error", ": warning", "  error  ", "  warning  "}
+)
+
+func bears(line string, starts, marks []string) bool {
+	line = strings.TrimLeft(line, " \t")
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(line, start) }) ||
+		slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
+}
+
+// IsPass reports whether a line says that a test ran or passed.
+func IsPass(line string) bool { return bears(line, passStarts, passMarks) }
+
+// IsFinding reports whether a line is a verdict on a test or on code.
+func IsFinding(line string) bool { return IsPass(line) || bears(line, faultStarts, faultMarks) }
+
+var alertMarks = []string{
+	"ERROR", "Error", "error", "FATAL", "fatal", "PANIC", "panic", "WARN", "warn", "CRIT", "[crit]", "Exception", "Traceback",
+	"FAIL", "fail", "Fail", "denied", "refused", "timed out", " passing", " passed", " problems", "# tests", "# pass",
+}
+
+// IsAlert reports whether an entry tells of a fault, or totals a run.
+func IsAlert(entry string) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(entry, "\n"), "\n")
+	return !IsPass(first) && bears(entry, faultStarts, alertMarks)
+}

@@ -1,0 +1,110 @@
+package profile
+
+import (
+	"strings"
+
+	"github.com/tare/tare/strategies/internal/document"
+)
+
+// Log marks a log's failures and totals as alerts, the first entries of each
+// rare kind as unusual, and those with a number far above its like as extreme.
+func Log(doc *document.Document) {
+	words := map[string]int{}
+	slots := map[slot]*numbers{}
+	for i := range doc.Units {
+		unit := &doc.Units[i]
+		if IsAlert(unit.Text) {
+			unit.Kind = document.Alert
+		}
+		fields(unit.Text, func(word string) { words[word]++ }, func(at slot, value string) {
+			if slots[at] == nil {
+				slots[at] = &numbers{counts: map[string]int{}}
+			}
+			slots[at].add(value, i)
+		})
+	}
+
+	rare := max(2, len(doc.Units)/50)
+	var unusual []int
+	seen := map[string]bool{}
+	for i, unit := range doc.Units {
+		odd := false
+		fields(unit.Text, func(word string) {
+			if (words[word] <= rare || unit.Kind == document.Alert) && !seen[word] {
+				odd, seen[word] = true, true
+			}
+		}, func(at slot, value string) {
+			n := slots[at]
+			odd = odd || len(n.counts) <= 2*mostKinds && n.total > 50 && n.counts[value] <= 3
+		})
+		if odd {
+			unusual = append(unusual, i)
+		}
+	}
+	for _, i := range unusual {
+		// Where most entries say something new, that singles out none.
+		doc.Units[i].Unusual = len(unusual)*4 <= len(doc.Units) || doc.Units[i].Kind == document.Alert
+	}
+	for _, n := range slots {
+		if n.total >= 4 && n.highest > 2*(n.sum-n.highest)/float64(n.total-1) && n.measures() {
+			doc.Units[n.highestAt].Extreme = "a high value"
+		}
+	}
+}
+
+// A slot is where a number stands in entries of one kind: after which word,
+// and how many numbers after it.
+type slot struct {
+	after string
+	nth   int
+}
+
+type numbers struct {
+	counts       map[string]int // up to a few more than are worth counting
+	total        int
+	sum, highest float64
+	highestAt    int
+	fractions    bool
+	rising       int
+}
+
+func (n *numbers) add(value string, unit int) {
+	if len(n.counts) <= 2*mostKinds {
+		n.counts[value]++
+	}
+	number, _ := Number(value)
+	n.total++
+	n.sum += number
+	n.fractions = n.fractions || strings.Contains(value, ".")
+	if number > n.highest {
+		n.highest, n.highestAt = number, unit
+		n.rising++
+	}
+}
+
+// measures tells a quantity from a counter, which only rises.
+func (n *numbers) measures() bool { return n.fractions || n.rising*2 <= n.total }
+
+// fields yields a line's words and numbers. A field of both letters and
+// digits is most often an id, and is passed over.
+func fields(text string, word func(string), number func(slot, string)) {
+	var at slot
+	for field := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return r < 0x80 && r != '.' && r != ':' && r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+	}) {
+		field = strings.Trim(field, ".:")
+		switch digits := strings.TrimRight(field, "mnµs"); {
+		case field == "":
+		case !strings.ContainsAny(field, "0123456789"):
+			word(field)
+			at = slot{after: field}
+		case digits != "" && strings.Trim(digits, "0123456789.") == "" && strings.Count(digits, ".") < 2:
+			if digits != field { // a duration, whatever it follows
+				number(slot{after: field[len(digits):], nth: -1}, digits)
+			} else {
+				number(at, digits)
+				at.nth++
+			}
+		}
+	}
+}

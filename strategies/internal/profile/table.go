@@ -1,0 +1,123 @@
+// Package profile finds what stands out among many rows or log entries. Words
+// cannot find the largest value or the odd line out, so these are marked ahead.
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tare/tare/strategies/internal/document"
+)
+
+const (
+	fewestRows = 8 // below this a table is shown whole or not at all
+	mostKinds  = 8 // distinct values of a column that are worth counting out
+)
+
+// Table notes each column's range or values on the header, and marks the rows
+// that hold an extreme or a rare value. units are the rows' places in doc.
+func Table(doc *document.Document, header int, columns []string, rows [][]string, units []int) {
+	if len(rows) < fewestRows {
+		return
+	}
+	notes := []string{fmt.Sprintf("%d rows", len(rows))}
+	for c, name := range columns {
+		counts := map[string]int{}
+		for _, row := range rows {
+			if counts[row[c]]++; len(counts) > mostKinds {
+				break
+			}
+		}
+		if len(counts) <= mostKinds && len(counts)*3 <= len(rows) {
+			notes = append(notes, name+": "+tally(counts))
+			for r, row := range rows {
+				if counts[row[c]] <= 3 && counts[row[c]]*10 <= len(rows) {
+					doc.Units[units[r]].Unusual = true
+				}
+			}
+		} else if low, high, ok := extremes(rows, c); ok {
+			notes = append(notes, fmt.Sprintf("%s %s to %s", name, rows[low][c], rows[high][c]))
+			mark(&doc.Units[units[high]], "highest "+name)
+			mark(&doc.Units[units[low]], "lowest "+name)
+		}
+	}
+	doc.Units[header].Note = strings.Join(notes, "; ")
+}
+
+func mark(unit *document.Unit, why string) {
+	if unit.Extreme != "" {
+		why = unit.Extreme + ", " + why
+	}
+	unit.Extreme = why
+}
+
+func tally(counts map[string]int) string {
+	values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
+	})
+	for i, value := range values {
+		shown := cmp.Or(value, "(none)")
+		if len(value) > 40 || strings.ContainsAny(value, "\r\n") {
+			shown = fmt.Sprintf("%.30q…", value)
+		}
+		values[i] = fmt.Sprintf("%s ×%d", shown, counts[value])
+	}
+	return strings.Join(values, ", ")
+}
+
+// extremes returns the first rows with a column's lowest and highest value, if
+// all that it holds are numbers, or dates that are written alike.
+func extremes(rows [][]string, column int) (low, high int, ok bool) {
+	low, high = -1, -1
+	for r, row := range rows {
+		cell := row[column]
+		if cell == "" || cell == "null" {
+			continue
+		}
+		if low < 0 {
+			low, high = r, r
+		}
+		below, comparable := compare(cell, rows[low][column])
+		if !comparable {
+			return 0, 0, false
+		}
+		if below < 0 {
+			low = r
+		} else if above, _ := compare(cell, rows[high][column]); above > 0 {
+			high = r
+		}
+	}
+	return low, high, low != high
+}
+
+func compare(a, b string) (order int, ok bool) {
+	if isDate(a) && isDate(b) {
+		// Times in different zones do not sort as text.
+		const secondsEnd = len("2006-01-02T15:04:05")
+		zone := func(date string) string { return strings.TrimLeft(date[min(len(date), secondsEnd):], ".0123456789") }
+		return strings.Compare(strings.TrimSuffix(a, zone(a)), strings.TrimSuffix(b, zone(b))), zone(a) == zone(b)
+	}
+	x, okA := Number(a)
+	y, okB := Number(b)
+	if x == y && len(a) == len(b) && okA && x > 0 { // too close for a float64 to tell
+		return strings.Compare(a, b), okB
+	}
+	return cmp.Compare(x, y), okA && okB
+}
+
+func isDate(cell string) bool {
+	return len(cell) >= len("2006-01-02") && cell[4] == '-' && cell[7] == '-' && strings.Trim(cell[:10], "0123456789-") == ""
+}
+
+// Number reads a cell that is a plain decimal number.
+func Number(cell string) (float64, bool) {
+	if strings.Trim(cell, "0123456789.eE+-") != "" {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(cell, 64)
+	return value, err == nil
+}

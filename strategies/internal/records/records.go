@@ -1,0 +1,204 @@
+// Package records renders JSON for reading. Objects become lines of
+// "key: value", lists of like objects become tables, and what repeats is said
+// once. Keys keep their order, numbers their digits, and strings every character.
+package records
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/strategies/internal/document"
+	"github.com/tare/tare/strategies/internal/lines"
+)
+
+const (
+	lineBytes   = 220 // where a line of fields is ended
+	inlineBytes = 200 // the largest object or list that is written within a line
+	maxIndent   = 32  // deeper values are written as plain JSON
+)
+
+// Render renders a text that is JSON, JSON Lines, or either with some prose
+// before or after it.
+func Render(text string) (*document.Document, bool) {
+	before, root, after, ok := Find(text)
+	if !ok {
+		return nil, false
+	}
+	w := &writer{doc: &document.Document{}, body: Body(&root, len(text)), earlier: map[string][]exemplar{}}
+	w.prose(before)
+	top := place{parent: document.Root}
+	if root.Kind == '{' && len(root.Children) > 0 {
+		w.object(w.members(&root), top, "")
+	} else {
+		w.block("", &root, top)
+	}
+	w.prose(after)
+	return w.doc, true
+}
+
+type writer struct {
+	doc     *document.Document
+	body    *jsontree.Node
+	earlier map[string][]exemplar // by their keys
+}
+
+// A place is where in the document a value is written.
+type place struct {
+	parent int
+	indent string
+	path   string
+}
+
+func (p place) under(parent int, step string) place {
+	if p.path != "" && step != "" && step[0] != '[' {
+		step = "." + step
+	}
+	return place{parent, p.indent + " ", p.path + step}
+}
+
+func (w *writer) add(text string, at place, kind document.Kind) int {
+	return w.doc.Add(document.Unit{Text: at.indent + text, Parent: at.parent, Kind: kind})
+}
+
+func (w *writer) prose(text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		w.doc.Graft(unnumbered(lines.Split(text, lines.Detect(text))), document.Root)
+	}
+}
+
+func unnumbered(doc *document.Document) *document.Document {
+	for i := range doc.Units {
+		doc.Units[i].Line = 0
+	}
+	return doc
+}
+
+// object writes members as lines of fields. In a list the first line has a
+// bullet, and stands for the item above whatever else of it is shown.
+func (w *writer) object(members []member, at place, bullet string) {
+	var line, aside []string
+	size := 0
+	flush := func() {
+		if len(line) == 0 && len(aside) == 0 && bullet == "" {
+			return
+		}
+		if len(line) == 0 && bullet == "" {
+			line = []string{"(URLs)"}
+		}
+		unit := w.add(strings.TrimRight(bullet+strings.Join(line, ", "), " "), at, document.Text)
+		w.doc.Units[unit].Aside = strings.Join(aside, "\n")
+		if bullet != "" {
+			w.doc.Units[unit].Kind = document.Row
+			at, bullet = at.under(unit, ""), ""
+		}
+		line, aside, size = nil, nil, 0
+	}
+	for _, m := range members {
+		name := key(m.Key)
+		if m.aside {
+			aside = append(aside, name+": "+scalar(m.Node))
+			continue
+		}
+		value, ok := w.inline(m.Node, &aside)
+		if !ok {
+			value, ok = w.reference(m.Node, at.under(0, name).path, &aside)
+		}
+		if !ok {
+			flush()
+			w.block(name, m.Node, at)
+			continue
+		}
+		if size > 0 && size+len(value) > lineBytes {
+			flush()
+		}
+		line, size = append(line, name+": "+value), size+len(name)+len(value)
+	}
+	flush()
+}
+
+// block writes a value that is too large for a line, under its name.
+func (w *writer) block(name string, node *jsontree.Node, at place) {
+	kind := document.Label
+	if at.parent == document.Root {
+		kind = document.Heading
+	}
+	switch {
+	case node.Kind == '"':
+		w.text(name, node, at)
+	case len(at.indent) > maxIndent || len(node.Children) == 0:
+		w.verbatim(at.indent+strings.TrimPrefix(name+": ", ": ")+node.String(), at.parent)
+	case node.Kind == '{':
+		w.object(w.members(node), at.under(w.add(name+":", at, kind), name), "")
+	case !w.table(name, node.Children, at):
+		label := w.add(fmt.Sprintf("%s[%d]:", name, len(node.Children)), at, kind)
+		w.list(node.Children, at.under(label, name))
+	}
+}
+
+func (w *writer) verbatim(line string, parent int) {
+	for i, piece := range lines.Pieces(line) {
+		w.doc.Add(document.Unit{Text: piece, Parent: parent, Continues: i > 0})
+	}
+}
+
+// text writes a long string exactly, between fences that it does not hold.
+func (w *writer) text(name string, node *jsontree.Node, at place) {
+	if inner, ok := embedded(node.Text); ok {
+		w.block(name+" (JSON in a string)", &inner, at)
+		return
+	}
+	fence := `"""`
+	for strings.Contains(node.Text, fence) {
+		fence += fence
+	}
+	label := w.add(name+": "+fence, at, document.Label)
+	inner := lines.Split(node.Text, lines.Detect(node.Text))
+	if node != w.body {
+		unnumbered(inner).Editable = false
+	}
+	w.doc.Graft(inner, label)
+	w.doc.Add(document.Unit{Text: fence, Parent: label})
+}
+
+// embedded parses a string that is JSON on one line. With line breaks it is
+// more likely a file, whose layout matters.
+func embedded(text string) (jsontree.Node, bool) {
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || strings.Contains(text, "\n") {
+		return jsontree.Node{}, false
+	}
+	node, err := jsontree.Parse(text)
+	return node, err == nil
+}
+
+// list writes items one under the other, and short values side by side.
+func (w *writer) list(items []jsontree.Node, at place) {
+	if values, ok := shortScalars(items); ok {
+		w.verbatim(at.indent+strings.Join(values, ", "), at.parent)
+		return
+	}
+	shared := w.shared(items, at)
+	for i := range items {
+		item := &items[i]
+		here := place{at.parent, at.indent, fmt.Sprintf("%s[%d]", at.path, i)}
+		var aside []string
+		if item.Kind == '{' && len(item.Children) > len(shared) {
+			w.object(without(w.members(item), shared), here, "- ")
+		} else if value, ok := w.inline(item, &aside); ok {
+			w.doc.Units[w.add("- "+value, at, document.Row)].Aside = strings.Join(aside, "\n")
+		} else {
+			w.block("-", item, here)
+		}
+	}
+}
+
+func shortScalars(items []jsontree.Node) ([]string, bool) {
+	values := make([]string, len(items))
+	for i := range items {
+		if !items[i].IsScalar() || len(items[i].Text) > 30 {
+			return nil, false
+		}
+		values[i] = scalar(&items[i])
+	}
+	return values, true
+}
