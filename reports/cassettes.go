@@ -24,7 +24,7 @@ func Imported(report transcripts.Report, dir string) Table {
 		}
 	}
 	t := Table{
-		Title:  fmt.Sprintf("%s: %s", plural(len(report.Files), "file"), strings.Join(outcomes, ", ")),
+		Title:  fmt.Sprintf("%s: %s", Plural(len(report.Files), "file"), strings.Join(outcomes, ", ")),
 		Header: []string{"host", "cassettes", "MCP calls", "built-in calls", "requests", "input", "cache read", "cache write", "output"},
 		Names:  1,
 		Notes:  []string{"Nothing new."},
@@ -63,7 +63,7 @@ func Contents(session *recorder.Session, first int) Table {
 		case recorder.ModelBilled:
 			usage.Add(*event.Usage)
 		case recorder.ToolsListed:
-			lists = append(lists, fmt.Sprintf("%s (%s)", event.Server, plural(len(event.Tools), "tool")))
+			lists = append(lists, fmt.Sprintf("%s (%s)", event.Server, Plural(len(event.Tools), "tool")))
 		case recorder.CallSent:
 			redacted += strings.Count(string(event.Call.Arguments), redact.Mark)
 		case recorder.CallAnswered:
@@ -76,15 +76,15 @@ func Contents(session *recorder.Session, first int) Table {
 		}
 	}
 	unanswered := kinds[recorder.CallSent] - len(session.Calls)
-	note(true, "Results: %s in %s.", plural(results, "token"), plural(len(session.Calls), "call"))
-	note(unanswered > 0, "With no result: %s.", plural(unanswered, "call"))
+	note(true, "Results: %s in %s.", Plural(results, "token"), Plural(len(session.Calls), "call"))
+	note(unanswered > 0, "With no result: %s.", Plural(unanswered, "call"))
 	note(len(lists) > 0, "Tool lists: %s.", strings.Join(lists, ", "))
 	note(kinds[recorder.UserSaid]+kinds[recorder.AgentSaid] > 0, "Words: %s from the user, %s from the agent.",
-		plural(kinds[recorder.UserSaid], "message"), Count(kinds[recorder.AgentSaid]))
+		Plural(kinds[recorder.UserSaid], "message"), Count(kinds[recorder.AgentSaid]))
 	note(kinds[recorder.ModelBilled] > 0, "Usage: %s; input %s, cache read %s, cache write %s, output %s.",
-		plural(kinds[recorder.ModelBilled], "request"), Count(usage.Input), Count(usage.CacheRead), Count(usage.CacheWrite), Count(usage.Output))
+		Plural(kinds[recorder.ModelBilled], "request"), Count(usage.Input), Count(usage.CacheRead), Count(usage.CacheWrite), Count(usage.Output))
 	note(kinds[recorder.Compacted] > 0, "Compactions: %d.", kinds[recorder.Compacted])
-	note(true, "Redacted: %s.", plural(redacted, "credential"))
+	note(true, "Redacted: %s.", Plural(redacted, "credential"))
 	note(!start.IsZero(), "Time: %s to %s UTC.", start.UTC().Format(time.DateTime), end.UTC().Format(time.DateTime))
 	note(session.Client != "", "Client: %s.", session.Client)
 	note(session.Parent != "", "Subagent of: %s.", session.Parent)

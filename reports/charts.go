@@ -14,7 +14,7 @@ const chartRows = 12
 
 func (r *report) savings(rows []chart.Pair) chart.Bars {
 	net := "Net: saved after fetching back what was needed"
-	if r.corpus.Needs["mined"] > 0 {
+	if r.mined() {
 		net = "Net, best case: saved after fetching back mined needs"
 	}
 	return chart.Bars{Legend: [2]string{"Gross: hidden at first", net}, Unit: "%", Rows: rows}
@@ -34,7 +34,9 @@ func (r *report) rankingChart() chart.Chart {
 		pair := grossAndNet(row.Name, row.Figures)
 		pair.Bold, pair.Low, pair.High = row.Winner, row.NetLowPct, row.NetHighPct
 		if row.Lost > 0 {
-			pair.Detail = "loses " + plural(row.Lost, "need")
+			pair.Detail = "loses " + Plural(row.Lost, "need")
+		} else if r.mined() {
+			pair.Detail = "worst case " + Percent(row.WorstNetPct)
 		}
 		rows = append(rows, pair)
 	}
@@ -49,7 +51,7 @@ func (r *report) groupChart(by replay.Dimension) chart.Chart {
 	groups, strategy := r.groups(by), r.ranking[0].Name
 	subtitle := Heading(by) + "s with most tool output first; "
 	if len(groups) > chartRows {
-		subtitle = fmt.Sprintf("The %d largest of %s; ", chartRows, plural(len(groups), string(by)))
+		subtitle = fmt.Sprintf("The %d largest of %s; ", chartRows, Plural(len(groups), string(by)))
 	}
 	var rows []chart.Pair
 	for _, g := range groups[:min(chartRows, len(groups))] {

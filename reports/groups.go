@@ -67,11 +67,11 @@ func (r *report) largest(title string, by replay.Dimension, n int) Table {
 	}
 	for _, g := range groups[:min(n, len(groups))] {
 		row := g.under(first.Name)
-		t.Add(row.Group, Count(row.Calls), Count(row.OriginalTokens), share(row.OriginalTokens, first.OriginalTokens),
+		t.Add(row.Group, Count(row.Calls), Count(row.OriginalTokens), Share(row.OriginalTokens, first.OriginalTokens),
 			Percent(row.NetPct), Percent(row.WorstNetPct), Percent(row.GrossPct))
 	}
 	if len(groups) > n {
-		t.Notes = []string{fmt.Sprintf("The largest %d of %s; tare replay --by %s lists all.", n, plural(len(groups), string(by)), by)}
+		t.Notes = []string{fmt.Sprintf("The largest %d of %s; tare replay --by %s lists all.", n, Plural(len(groups), string(by)), by)}
 	}
 	return t
 }

@@ -33,7 +33,8 @@ func tenths(v float64) string {
 	return strconv.FormatFloat(v, 'f', 1, 64)
 }
 
-func share(part, whole int) string {
+// Share writes part as a percentage of whole.
+func Share[N int | int64](part, whole N) string {
 	if whole == 0 {
 		return "-"
 	}
@@ -46,7 +47,8 @@ func short(n float64) string {
 	return strconv.FormatFloat(math.Round(10*value)/10, 'f', -1, 64) + prefix
 }
 
-func plural(n int, noun string) string {
+// Plural writes a count with its noun.
+func Plural[N int | int64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

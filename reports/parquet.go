@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -150,7 +151,10 @@ func parse[T any](file *os.File) (*parquet.File, error) {
 		return nil, err
 	}
 	for _, want := range parquet.SchemaOf(new(T)).Fields() {
-		if got, ok := table.Schema().Lookup(want.Name()); !ok || got.Node.Type().Kind() != want.Type().Kind() {
+		same := func(got parquet.Field) bool {
+			return got.Name() == want.Name() && got.Type().String() == want.Type().String()
+		}
+		if !slices.ContainsFunc(table.Schema().Fields(), same) {
 			return nil, fmt.Errorf("no column %q of type %s", want.Name(), want.Type())
 		}
 	}

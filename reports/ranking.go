@@ -11,7 +11,7 @@ import (
 func (r *report) about() Table {
 	scope := r.scope()
 	if len(r.ranking) > 0 {
-		scope += ", " + plural(r.ranking[0].OriginalTokens, "token") + " of tool output (o200k_base)"
+		scope += ", " + Plural(r.ranking[0].OriginalTokens, "token") + " of tool output (o200k_base)"
 	}
 	if r.run.Shards > 1 {
 		scope += fmt.Sprintf("; only shard %d of %d", r.run.Shard, r.run.Shards)
@@ -20,7 +20,7 @@ func (r *report) about() Table {
 }
 
 func (r *report) scope() string {
-	return plural(r.corpus.Sessions, "session") + ", " + plural(r.corpus.Calls, "call")
+	return Plural(r.corpus.Sessions, "session") + ", " + Plural(r.corpus.Calls, "call")
 }
 
 func (r *report) settings() string {
@@ -45,9 +45,12 @@ func mix(sessions map[string]int) string {
 	return strings.Join(names, ", ")
 }
 
-// net is the heading of the net saving. Mined needs are fewer than the real ones.
+// mined reports whether net is a best case, as mining finds fewer needs than there were.
+func (r *report) mined() bool { return r.corpus.Needs["mined"] > 0 }
+
+// net is the heading of the net saving.
 func (r *report) net() string {
-	if r.corpus.Needs["mined"] > 0 {
+	if r.mined() {
 		return "Net, best"
 	}
 	return "Net"
@@ -64,7 +67,7 @@ func (r *report) rankingTable() Table {
 	}
 	t.Notes = append(r.verdict(), "Gross is what a strategy hides at first; net is what is left after paying to get "+
 		"needed content back. Worst: had every result been needed whole. First view: needs met with no round trip.")
-	if r.corpus.Needs["mined"] > 0 {
+	if r.mined() {
 		t.Notes = append(t.Notes, "Best: only mined needs had to be met. The model read more than mining sees, so expect a figure between the two.")
 	}
 	if r.corpus.Sessions < 2 {
@@ -108,10 +111,10 @@ func (r *report) money() Table {
 	note := fmt.Sprintf("Tool output cost %s of a bill of %s, at the API prices of %s.",
 		Dollars(r.ranking[0].OriginalUSD), Dollars(r.corpus.BillUSD), r.run.PricesDate)
 	if estimated := r.corpus.Sessions - r.corpus.RecordedSessions; estimated > 0 {
-		note += fmt.Sprintf(" The bill is an estimate for %s with no recorded usage.", plural(estimated, "session"))
+		note += fmt.Sprintf(" The bill is an estimate for %s with no recorded usage.", Plural(estimated, "session"))
 	}
 	if r.corpus.UnpricedSessions > 0 {
-		note += fmt.Sprintf(" The price table's default model stands in for %s.", plural(r.corpus.UnpricedSessions, "session"))
+		note += fmt.Sprintf(" The price table's default model stands in for %s.", Plural(r.corpus.UnpricedSessions, "session"))
 	}
 	t.Notes = []string{note}
 	return t
@@ -123,8 +126,8 @@ func (r *report) history() Table {
 		Header: []string{"Strategy", "Tokens kept", "Requests kept", "Values in view", "Within one search", "Saved"},
 	}
 	for _, row := range r.tally.History() {
-		t.Add(row.Strategy, share(row.Kept, row.Original), share(row.RequestsKept, row.Requests),
-			share(row.InView, row.Values), share(row.InView+row.OneSearch, row.Values), Dollars(row.SavedUSD))
+		t.Add(row.Strategy, Share(row.Kept, row.Original), Share(row.RequestsKept, row.Requests),
+			Share(row.InView, row.Values), Share(row.InView+row.OneSearch, row.Values), Dollars(row.SavedUSD))
 		t.Notes = []string{"Values are those needed after the cut. Saved is after paying for the prompt cache that the cut breaks."}
 	}
 	return t
@@ -133,7 +136,7 @@ func (r *report) history() Table {
 func (r *report) discovery() Table {
 	t := Table{Title: "Tool discovery", Names: 1, Header: []string{"Listing", "Tokens", "Net", "Tools used", "Missed"}}
 	for _, row := range r.tally.Discovery() {
-		t.Add(row.Discovery, Count(row.Cost), share(row.Original-row.Cost, row.Original), Count(row.Used), Count(row.Missed))
+		t.Add(row.Discovery, Count(row.Cost), Share(row.Original-row.Cost, row.Original), Count(row.Used), Count(row.Missed))
 		t.Notes = []string{"Tokens are those of tool lists, searches and tolls. Missed: not found by the first search."}
 	}
 	return t

@@ -3,32 +3,51 @@ package reports
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 
 	"github.com/tare/tare/replay"
+	"github.com/tare/tare/replay/quota"
 )
 
 // Rebuild writes to out the report of a run, from the Parquet in its folder or
-// in those of all its shards. It returns the run and its tally.
-func Rebuild(out string, dirs []string) (replay.RunRow, *replay.Tally, error) {
+// in those of all its shards, and prints its ranking.
+func Rebuild(out string, dirs []string, terminal io.Writer) error {
+	gates, err := readGates(dirs...)
+	if err != nil {
+		return err
+	}
+	if len(dirs) == 1 && len(gates.Scores) > 0 && !hasTable(dirs[0], "run") {
+		return errors.Join(WriteGates(out, gates), PrintGates(terminal, gates))
+	}
+	return rebuild(out, dirs, gates, terminal)
+}
+
+func rebuild(out string, dirs []string, gates quota.Run, terminal io.Writer) error {
 	run, err := wholeRun(dirs)
 	if err != nil {
-		return run, nil, err
+		return err
 	}
 	w, err := Create(out, run)
 	if err != nil {
-		return run, nil, err
+		return err
 	}
 	defer w.Discard()
+	if len(gates.Scores) > 0 {
+		w.gates = gates
+	}
 	tally := new(replay.Tally)
 	err = readInputs(dirs, func(rows replay.Rows) error {
 		tally.Add(rows)
 		return w.Add(rows)
 	})
 	if err != nil {
-		return run, nil, err
+		return err
 	}
-	return run, tally, w.Close(tally)
+	if err := w.Close(tally); err != nil {
+		return err
+	}
+	return Print(terminal, w.run, tally, "")
 }
 
 // wholeRun returns the settings of a lone folder, or of the run that several add up to.

@@ -86,6 +86,16 @@ func filesIn(t *testing.T, dir string) map[string][]byte {
 	return files
 }
 
+func sameFiles(t *testing.T, a, b string) {
+	t.Helper()
+	got := filesIn(t, b)
+	for name, data := range filesIn(t, a) {
+		if !bytes.Equal(got[name], data) {
+			t.Errorf("%s differs", name)
+		}
+	}
+}
+
 func TestReport(t *testing.T) {
 	whole, tally := writeShard(t, 1, 1)
 	files := filesIn(t, whole)
@@ -93,14 +103,8 @@ func TestReport(t *testing.T) {
 	t.Run("shards merge into the same bytes", func(t *testing.T) {
 		first, _ := writeShard(t, 1, 2)
 		second, _ := writeShard(t, 2, 2)
-		_, _, err := Rebuild(first, []string{second, first})
-		must(t, err)
-		merged := filesIn(t, first)
-		for name, data := range files {
-			if !bytes.Equal(merged[name], data) {
-				t.Errorf("%s differs", name)
-			}
-		}
+		must(t, Rebuild(first, []string{second, first}, io.Discard))
+		sameFiles(t, whole, first)
 	})
 
 	t.Run("charts are valid images", func(t *testing.T) {
@@ -165,7 +169,7 @@ func TestRebuildRefuses(t *testing.T) {
 		"sessions.parquet: invalid magic":    {damaged},
 	} {
 		out := filepath.Join(t.TempDir(), "out")
-		if _, _, err := Rebuild(out, dirs); err == nil || !strings.Contains(err.Error(), want) {
+		if err := Rebuild(out, dirs, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		if _, err := os.Stat(out); err == nil {
@@ -176,8 +180,7 @@ func TestRebuildRefuses(t *testing.T) {
 
 func TestEmptyRun(t *testing.T) {
 	dir, _ := writeShard(t, 7, 7)
-	_, _, err := Rebuild(dir, []string{dir})
-	must(t, err)
+	must(t, Rebuild(dir, []string{dir}, io.Discard))
 	if summary := string(filesIn(t, dir)["summary.md"]); !strings.Contains(summary, "no tool calls") || !strings.Contains(summary, "shard 7 of 7") {
 		t.Error(summary)
 	}

@@ -2,12 +2,14 @@ package reports
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/tare/tare/replay"
+	"github.com/tare/tare/replay/quota"
 	"github.com/tare/tare/strategies"
 )
 
@@ -18,15 +20,21 @@ type Writer struct {
 	run     replay.RunRow
 	sinks   []sink
 	longest session
+	gates   quota.Run
 }
 
-// Create starts a report in dir. The caller must defer [Writer.Discard].
+// Create starts a report in dir, keeping any replay of the usage gates that is
+// there. The caller must defer [Writer.Discard].
 func Create(dir string, run replay.RunRow) (*Writer, error) {
+	gates, err := readGates(dir)
+	if err != nil {
+		return nil, err
+	}
 	d, err := newDraft(dir)
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{draft: d, run: run}
+	w := &Writer{draft: d, run: run, gates: gates}
 	for _, table := range streams() {
 		sink, err := table.create(d.dir)
 		if err != nil {
@@ -51,17 +59,30 @@ func (w *Writer) Add(rows replay.Rows) error {
 
 // Close completes the report from the tally of the rows that were added.
 func (w *Writer) Close(tally *replay.Tally) error {
+	var gates []section
+	if len(w.gates.Scores) > 0 {
+		best := w.gates.Scores[0]
+		w.run.Gate, w.run.GateReason = best.Gate, fmt.Sprintf("%s in %s", Plural(best.Mistakes, "mistake"), Plural(best.Tasks, "task"))
+		if best.Simulated {
+			w.run.GateReason += " (simulated)"
+		}
+		if err := writeGateTables(w.dir, w.gates); err != nil {
+			return err
+		}
+		gates = append(gates, gatesSection(w.gates))
+	}
 	r := newReport(w.run, tally)
 	var winner strategies.Policy
 	if len(r.ranking) > 0 {
 		winner = strategies.Named(r.ranking[0].Name)
 	}
+	winner.Gate = w.run.Gate
 	policy, err := yaml.Marshal(winner)
 	err = errors.Join(err,
 		w.closeSinks(),
 		writeTable(w.dir, "run", []replay.RunRow{w.run}),
 		writeTable(w.dir, "summary", r.ranking),
-		writePages(w.dir, r.sections(w.longest), policy),
+		writePages(w.dir, append(r.sections(w.longest), gates...), policy),
 	)
 	if err != nil {
 		return err

@@ -20,11 +20,7 @@ of a run, it writes the same files as the run would have written unsharded.`,
   tare report shard-1 shard-2 shard-3 --out report`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			run, tally, err := reports.Rebuild(out, dirs)
-			if err != nil {
-				return err
-			}
-			return reports.Print(cmd.OutOrStdout(), run, tally, "")
+			return reports.Rebuild(out, dirs, cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write the report to this `DIR`")

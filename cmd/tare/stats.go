@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"github.com/tare/tare/internal/prices"
+	"github.com/tare/tare/internal/store"
+	"github.com/tare/tare/reports/stats"
+)
+
+func init() { commands = append(commands, statsCommand) }
+
+func statsCommand() *cobra.Command {
+	var (
+		ledgerFlags       ledgerFlags
+		sinceText, export string
+		by                stats.Cut
+		asJSON            bool
+	)
+	cmd := &cobra.Command{
+		Use:   "stats",
+		Short: "Show what the live proxy really saved",
+		Example: `  tare stats
+  tare stats --since 7d --by tool
+  tare stats --export ledger.parquet`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			since, err := stats.ParseSince(sinceText, time.Now())
+			if err != nil {
+				return usagef("--since: %w", err)
+			}
+			ledger, terms, err := ledgerFlags.open()
+			if err != nil {
+				return err
+			}
+			defer ledger.Close()
+			if export != "" {
+				if err := stats.Export(export, ledger, since, terms); err != nil {
+					return err
+				}
+			}
+			saved, err := stats.Read(ledger, since, terms)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return json.MarshalEncode(jsontext.NewEncoder(cmd.OutOrStdout(), jsontext.WithIndent("  ")), saved.Only(by))
+			}
+			return saved.Print(cmd.OutOrStdout(), by)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&sinceText, "since", "", "count from `WHEN`: today, an age (12h, 7d, 2w) or a date (2027-01-02)")
+	flags.TextVar(&by, "by", by, "divide the savings by `server|tool|method|day`")
+	flags.BoolVar(&asJSON, "json", false, "print JSON")
+	flags.StringVar(&export, "export", "", "also write the ledger to this Parquet `FILE`")
+	ledgerFlags.register(cmd)
+	return cmd
+}
+
+// ledgerFlags say how the ledger's tokens are valued.
+type ledgerFlags struct {
+	model       string
+	turns, toll uint16
+}
+
+func (f *ledgerFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.model, "model", "", "price tokens as this `MODEL` (default: the price table's)")
+	flags.Uint16Var(&f.turns, "turns", 20, "take a result to stay in context for `N` more requests")
+	flags.Uint16Var(&f.toll, "toll", 500, "charge `N` tokens for each extra round trip")
+}
+
+func (f *ledgerFlags) open() (*store.Store, stats.Terms, error) {
+	table, err := prices.Load("")
+	if err != nil {
+		return nil, stats.Terms{}, err
+	}
+	model := cmp.Or(f.model, table.Default)
+	price, known := table.For(model)
+	if !known {
+		return nil, stats.Terms{}, usagef("no price for the model %q; add it to prices.yaml in tare's data directory", model)
+	}
+	ledger, err := store.Default()
+	return ledger, stats.Terms{Toll: int(f.toll), Model: model, Turns: int(f.turns), PricesDate: table.Date, Price: price}, err
+}
