@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"github.com/tare/tare/internal/home"
-	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/recorder"
 	"github.com/tare/tare/recorder/redact"
 	"github.com/tare/tare/recorder/transcripts"
@@ -52,8 +50,7 @@ searched. Importing again adds only what is new.`,
 			case !report.Recognised:
 				return errors.New("found no transcript of Claude Code, Codex or OpenClaw")
 			case asJSON:
-				err = json.MarshalWrite(cmd.OutOrStdout(), report, jsontree.Lenient)
-				fmt.Fprintln(cmd.OutOrStdout())
+				err = printJSON(cmd, report)
 			default:
 				_, err = fmt.Fprint(cmd.OutOrStdout(), reports.Imported(report, output).Text())
 			}

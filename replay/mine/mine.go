@@ -57,6 +57,7 @@ func Needs(session *recorder.Session) map[*recorder.Call]Need {
 // A Recall is a value that the agent wrote from its memory of earlier events.
 type Recall struct {
 	Value    string
+	Source   int    // the event where it first stands
 	Question string // from what was said before the value was written
 }
 
@@ -78,15 +79,13 @@ func Recalls(events []recorder.Event, cut, now int) []Recall {
 	}
 	// Tool lists and the host's instructions are not history, and stay in view.
 	finder = values.NewFinder(slices.Sorted(maps.Keys(questions)))
-	var found []string
-	for _, event := range events[:cut] {
+	var recalls []Recall
+	for i, event := range events[:cut] {
 		if taken := take(finder, event); event.Kind != recorder.ToolsListed && event.Kind != recorder.HostSaid {
-			found = append(found, outermost(taken)...)
+			for _, value := range outermost(taken) {
+				recalls = append(recalls, Recall{value, i, questions[value]})
+			}
 		}
-	}
-	recalls := make([]Recall, len(found))
-	for i, value := range found {
-		recalls[i] = Recall{value, questions[value]}
 	}
 	return recalls
 }
