@@ -125,7 +125,7 @@ func usageOAuthCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			on := args[0] == "on"
 			if on {
-				fmt.Fprintln(cmd.OutOrStdout(), usage.OAuthPolicy)
+				fmt.Fprint(cmd.OutOrStdout(), usage.OAuthPolicy)
 				if !accept {
 					return usagef("nothing changed: add --accept to switch it on at your own risk")
 				}
