@@ -64,6 +64,8 @@ func (h Hook) Answer(input io.Reader) (answer string, err error) {
 		return h.prompt(e)
 	case e.Name == "PostToolUse":
 		return h.toolOutput(e)
+	case e.Name == "SessionStart" && e.Source == "compact":
+		return cards(e)
 	}
 	return "", nil
 }

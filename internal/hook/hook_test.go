@@ -169,3 +169,27 @@ func FuzzEvent(f *testing.F) {
 		}
 	})
 }
+
+func TestCardsFitTheHostsLimit(t *testing.T) {
+	const secret = "0made1up2token3for4tests"
+	for _, words := range []string{"internationalization considerations ", "数据库迁移😀", "a b "} {
+		h := newHook(t, "")
+		var log strings.Builder
+		for i := range 300 {
+			request := fmt.Sprintf("Request %d, Authorization: Bearer %s, is on %s", i, secret, strings.Repeat(words, 9))
+			fmt.Fprintf(&log, `{"type":"user","sessionId":"s","message":{"role":"user","content":%q}}`+"\n", request)
+			fmt.Fprintf(&log, `{"type":"assistant","sessionId":"s","message":{"id":"m%d","content":[{"type":"text","text":"Done."}]}}`+"\n", i)
+		}
+		path := filepath.Join(t.TempDir(), "s.jsonl")
+		must(0, os.WriteFile(path, []byte(log.String()+`{"type":"system","subtype":"compact_boundary"}`), 0o600))
+
+		const event = `{"hook_event_name":"SessionStart","source":%q,"transcript_path":%q}`
+		got := h.ask(event, "compact", path)
+		if len(got) > contextLimit || !strings.Contains(got, "Request 299") || strings.Contains(got, secret) {
+			t.Errorf("%d bytes:\n%s", len(got), got)
+		}
+		if got := h.ask(event, "resume", path); got != "" {
+			t.Errorf("on resuming: %.100s", got)
+		}
+	}
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tare/tare/internal/prices"
+	"github.com/tare/tare/internal/usage"
+	"github.com/tare/tare/replay/quota"
+	"github.com/tare/tare/reports"
+)
+
+// replayGates is tare replay --gates. A limit of 0 means that none was stated.
+func replayGates(cmd *cobra.Command, paths []string, limit float64, out string, asJSON bool) error {
+	run, err := scoreGates(paths, limit)
+	if errors.Is(err, usage.ErrNeedsLimit) {
+		return usageError{err}
+	} else if err != nil {
+		return err
+	}
+	if out != "" {
+		if err := reports.WriteGates(out, run); err != nil {
+			return err
+		}
+	}
+	if asJSON {
+		return printJSON(cmd, run)
+	}
+	return reports.PrintGates(cmd.OutOrStdout(), run)
+}
+
+func scoreGates(paths []string, limit float64) (quota.Run, error) {
+	if limit == 0 {
+		return usage.ReplayHistory(paths...)
+	}
+	if !(limit >= 0.0001) || math.IsInf(limit, 0) {
+		return quota.Run{}, usagef("--limit must be an amount of dollars, 0.0001 or more")
+	}
+	table, err := prices.Load("")
+	if err != nil {
+		return quota.Run{}, err
+	}
+	return usage.ReplayTranscripts(limit, table, paths...)
+}
