@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/tare/tare/internal/prices"
@@ -49,7 +47,7 @@ func statsCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				return json.MarshalEncode(jsontext.NewEncoder(cmd.OutOrStdout(), jsontext.WithIndent("  ")), saved.Only(by))
+				return printJSON(cmd, saved.Only(by))
 			}
 			return saved.Print(cmd.OutOrStdout(), by)
 		},
