@@ -2,6 +2,7 @@ package tokens
 
 import (
 	"hash/maphash"
+	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -48,6 +49,8 @@ var o200k = sync.OnceValue(func() *vocabulary {
 	for rank := range uint32(vocabularySize) {
 		v.insert(rank)
 	}
+	// Decoding leaves megabytes of garbage, which an idle proxy would never collect.
+	go debug.FreeOSMemory()
 	return v
 })
 
