@@ -13,7 +13,7 @@ import (
 type Finder struct {
 	byWord map[string][]sought
 	// sketch rules out most words more cheaply than the map can.
-	sketch [1 << 16]bool
+	sketch [1 << 13]bool
 }
 
 type sought struct {
@@ -46,7 +46,8 @@ func NewFinder(values []string) *Finder {
 }
 
 func sketchOf(word string) uint16 {
-	return uint16(len(word))<<12 ^ uint16(word[0])*523 ^ uint16(word[len(word)/2])*37 ^ uint16(word[len(word)-1])<<6
+	sample := uint32(len(word))<<24 | uint32(word[0])<<16 | uint32(word[len(word)/2])<<8 | uint32(word[len(word)-1])
+	return uint16(sample * 0x9E3779B1 >> 19)
 }
 
 // shortHash is the length to which git cuts a commit's hash.

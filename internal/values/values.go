@@ -40,6 +40,18 @@ func In(text string) iter.Seq2[string, Kind] {
 	}
 }
 
+// Between yields what a line holds between each pair of quotation marks.
+func Between(line, opening, closing string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest, ok := line, true; ok; {
+			var quoted string
+			_, rest, _ = strings.Cut(rest, opening)
+			quoted, rest, ok = strings.Cut(rest, closing)
+			ok = ok && yield(quoted)
+		}
+	}
+}
+
 func tokenEnd(text string, start int) int {
 	isURL := false
 	for end := start; end < len(text); end++ {

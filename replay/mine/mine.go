@@ -31,18 +31,15 @@ func Needs(session *recorder.Session) map[*recorder.Call]Need {
 	needs := map[*recorder.Call]Need{}
 	for events := range session.Contexts() {
 		used := usesIn(events)
-		finder := values.NewFinder(used.values)
+		evidence := evidenceIn(events, used)
 		var asker asker
-		questions := map[*recorder.Call]string{}
 		for _, event := range events {
-			if asker.hear(event); event.Kind == recorder.CallSent {
-				questions[event.Call] = asker.question()
-			}
-			found := outermost(take(finder, event))
-			if event.Kind != recorder.CallAnswered || len(found) == 0 {
+			asker.hear(event)
+			found := outermost(evidence[event.Call])
+			if event.Kind != recorder.CallSent || len(found) == 0 {
 				continue
 			}
-			need := Need{Kind: "lookup", Question: questions[event.Call], Evidence: found}
+			need := Need{Kind: "lookup", Question: asker.question(), Evidence: found}
 			if slices.ContainsFunc(found, func(value string) bool { return used.passedOn[value] }) {
 				need.Kind = "action"
 			} else if len(found) > 1 {
@@ -52,6 +49,31 @@ func Needs(session *recorder.Session) map[*recorder.Call]Need {
 		}
 	}
 	return needs
+}
+
+// evidenceIn gives each used value to the result where it first stands. If the
+// result just before the call that first passes it on shows it again, as a
+// fresh snapshot of a page does, the agent may have read either, so both need it.
+func evidenceIn(events []recorder.Event, used *uses) map[*recorder.Call][]string {
+	evidence := map[*recorder.Call][]string{}
+	finder := values.NewFinder(used.values)
+	source := map[string]*recorder.Call{}
+	var latest *recorder.Call
+	for i, event := range events {
+		switch found := take(finder, event); event.Kind {
+		case recorder.CallAnswered:
+			latest, evidence[event.Call] = event.Call, found
+			for _, value := range found {
+				source[value] = latest
+			}
+		case recorder.CallSent:
+			older := slices.DeleteFunc(slices.Clone(used.firstAt[i]), func(value string) bool { return source[value] == nil || source[value] == latest })
+			if len(older) > 0 {
+				evidence[latest] = append(evidence[latest], values.NewFinder(older).Take(latest.Result.Text())...)
+			}
+		}
+	}
+	return evidence
 }
 
 // A Recall is a value that the agent wrote from its memory of earlier events.

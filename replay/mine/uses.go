@@ -15,12 +15,14 @@ import (
 type uses struct {
 	values   []string
 	passedOn map[string]bool // for each value: was it in a call's arguments?
+	firstAt  [][]string      // for each event: the values that it was the first to write
 	inCall   bool
 }
 
 func usesIn(events []recorder.Event) *uses {
 	u := &uses{passedOn: map[string]bool{}}
 	for _, event := range events {
+		before := len(u.values)
 		switch u.inCall = event.Kind == recorder.CallSent; event.Kind {
 		case recorder.AgentSaid:
 			u.addText(event.Text)
@@ -29,6 +31,7 @@ func usesIn(events []recorder.Event) *uses {
 				u.addArgument(leaf)
 			}
 		}
+		u.firstAt = append(u.firstAt, u.values[before:])
 	}
 	return u
 }
@@ -94,10 +97,8 @@ func (u *uses) addText(text string) {
 	}
 	for _, marks := range [][2]string{{"`", "`"}, {`"`, `"`}, {"“", "”"}, {"「", "」"}} {
 		for line := range strings.Lines(text) {
-			for ok := true; ok; {
-				var quoted string
-				_, line, _ = strings.Cut(line, marks[0])
-				if quoted, line, ok = strings.Cut(line, marks[1]); ok && (!u.inCall || strings.Contains(quoted, " ")) {
+			for quoted := range values.Between(line, marks[0], marks[1]) {
+				if !u.inCall || strings.Contains(quoted, " ") {
 					u.addQuoted(quoted)
 				}
 			}

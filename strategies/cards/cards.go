@@ -12,7 +12,7 @@ import (
 
 // The default budget is a share of the history, within bounds.
 const (
-	defaultShare = 0.145
+	defaultShare = 0.148
 	leastDefault = 150
 	mostDefault  = 20_000
 )
@@ -20,7 +20,7 @@ const (
 // MinBudget holds the heading and the opening of one request.
 const MinBudget = 80
 
-// A card is one fact about a step.
+// A card is one fact about a step or, past the last step, about the whole history.
 type card struct {
 	step int
 	kind string
@@ -65,7 +65,7 @@ func Cards(h *History, budget int) (Compressed, error) {
 	}
 	// Cards are measured one by one, so their sum may be a little off.
 	for room := budget; ; {
-		d := deck{History: h, left: room - h.env.Counter.Count(heading(whole, len(requests)))}
+		d := deck{History: h, left: room - h.env.Counter.Count(heading(whole, 0))}
 		unshown := d.addRequests(requests)
 		d.addFacts()
 		d.addValues(candidates)
@@ -74,7 +74,7 @@ func Cards(h *History, budget int) (Compressed, error) {
 		if err != nil || over <= 0 || len(d.cards) == 0 {
 			return out, err
 		}
-		room -= over + 4
+		room -= over
 	}
 }
 
@@ -83,7 +83,7 @@ func heading(handle string, unshown int) string {
 	if unshown > 0 {
 		requests = fmt.Sprintf(" Requests left out: %d.", unshown)
 	}
-	return fmt.Sprintf("Fact cards of earlier turns, not complete.%s All is intact: %s handle=%q with a query, or a card's handle.\n",
+	return fmt.Sprintf("Cards of earlier turns.%s The rest is intact: %s handle=%q\n",
 		requests, strategies.ExpandTool, handle)
 }
 
@@ -150,12 +150,12 @@ func (d *deck) addLatest(cards []card, allowance int) {
 
 // write stores each card's source, and lists the cards in the order of their steps.
 func (d *deck) write(whole string, unshown int) (Compressed, error) {
-	handles := slices.Repeat([]string{whole}, len(d.Steps))
+	handles := slices.Repeat([]string{whole}, len(d.Steps)+1)
 	var b strings.Builder
 	b.WriteString(heading(whole, unshown))
 	slices.SortStableFunc(d.cards, byStep)
 	for _, c := range d.cards {
-		if handles[c.step] == whole {
+		if c.step < len(d.Steps) && handles[c.step] == whole {
 			var err error
 			if handles[c.step], err = d.keepStep(c.step); err != nil {
 				return Compressed{}, err
@@ -163,5 +163,5 @@ func (d *deck) write(whole string, unshown int) (Compressed, error) {
 		}
 		b.WriteString(c.line(handles[c.step]))
 	}
-	return Compressed{b.String(), handles}, nil
+	return Compressed{b.String(), handles[:len(d.Steps)]}, nil
 }
