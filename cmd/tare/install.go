@@ -1,13 +1,15 @@
 package main
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tare/tare/internal/hosts"
+	"github.com/tare/tare/strategies"
 )
 
 func init() { commands = append(commands, installCommand, uninstallCommand) }
@@ -29,7 +31,7 @@ Hosts: ` + strings.Join(hosts.Names(), ", "),
 			if err != nil {
 				return err
 			}
-			if err := f.resolve(host); err != nil {
+			if err := f.resolve(cmd, host); err != nil {
 				return err
 			}
 			plan, err := host.Install(f.Options)
@@ -106,7 +108,7 @@ func (f *hostFlags) host(name string) (hosts.Host, error) {
 }
 
 // resolve checks the flags of install, and makes its paths work from wherever the host runs.
-func (f *hostFlags) resolve(host hosts.Host) (err error) {
+func (f *hostFlags) resolve(cmd *cobra.Command, host hosts.Host) error {
 	switch {
 	case f.Mode != "proxy" && f.Mode != "record":
 		return usagef("--mode is proxy or record, not %q", f.Mode)
@@ -115,7 +117,17 @@ func (f *hostFlags) resolve(host hosts.Host) (err error) {
 	case f.Policy != "" && f.Mode == "record" && !f.Usage && !f.Hooks:
 		return usagef("--mode record changes no result, so it takes no --policy")
 	}
-	if info, err := os.Stat(f.Policy); err == nil && !info.IsDir() {
+	// A policy that the proxy refuses would stop every server from starting.
+	policy, err := loadPolicy(cmp.Or(f.Policy, "default"))
+	if err != nil {
+		return err
+	}
+	saver, err := newSaver(cmd, policy)
+	if err != nil {
+		return err
+	}
+	defer saver.Close()
+	if f.Policy != "" && !slices.Contains(strategies.Names(), f.Policy) {
 		if f.Policy, err = filepath.Abs(f.Policy); err != nil {
 			return err
 		}
