@@ -3,6 +3,7 @@ package wire
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -15,6 +16,8 @@ const (
 	// stallTime is how long a client may refuse to read before it loses its
 	// stream, which holds up the rest of its session meanwhile.
 	stallTime = time.Minute
+	// largeEvent is well under the size at which clients' SDKs give up on an event.
+	largeEvent = 1 << 20
 )
 
 // servePost sends a client's message to the server, and responds with what comes of it.
@@ -42,7 +45,7 @@ func (s *session) servePost(w http.ResponseWriter, r *http.Request, m *Message) 
 		return
 	}
 	_ = s.server.Write(sent) // if the server has gone, failAll answers
-	s.respond(r.Context(), &eventStream{w: w}, replies, len(calls), strings.Contains(r.Header.Get("Accept"), typeEvents))
+	s.respond(r.Context(), &eventStream{w: w, ofSession: !s.isModern}, replies, len(calls), strings.Contains(r.Header.Get("Accept"), typeEvents))
 	replies.Close()
 	for _, c := range calls {
 		// Only in the modern era does hanging up cancel.
@@ -65,8 +68,8 @@ func (s *session) notify(m *Message) {
 	_ = s.server.Write(m)
 }
 
-// respond writes replies until that many responses are out: as plain JSON if
-// the first reply settles everything, and else as events.
+// respond writes replies until that many responses are out: as events, unless
+// the first settles everything and needs a status of its own or is very large.
 func (s *session) respond(ctx context.Context, out *eventStream, replies *Queue, awaited int, takesEvents bool) {
 	for awaited > 0 {
 		m := out.await(ctx, replies, takesEvents)
@@ -80,7 +83,7 @@ func (s *session) respond(ctx context.Context, out *eventStream, replies *Queue,
 			}
 		}
 		status := s.statusOf(m)
-		if !out.started && awaited <= 0 && (status != http.StatusOK || !m.http.streamed || !takesEvents) {
+		if !out.started && awaited <= 0 && (status != http.StatusOK || len(m.Raw) > largeEvent || !takesEvents) {
 			out.allowTime()
 			writeJSON(out.w, status, m)
 			return
@@ -106,7 +109,7 @@ func (s *session) statusOf(m *Message) int {
 
 // serveStream answers a GET with the messages that belong to no request.
 func (s *session) serveStream(w http.ResponseWriter, r *http.Request) {
-	stream, out := NewQueue(), &eventStream{w: w}
+	stream, out := NewQueue(), &eventStream{w: w, ofSession: true}
 	defer stream.Close()
 	defer s.detach(stream)
 	backlog := s.attach(stream)
@@ -125,8 +128,9 @@ func (s *session) serveStream(w http.ResponseWriter, r *http.Request) {
 
 // An eventStream is an HTTP response that becomes a stream with its first event.
 type eventStream struct {
-	w       http.ResponseWriter
-	started bool
+	w         http.ResponseWriter
+	ofSession bool
+	started   bool
 }
 
 // await returns the next message, or nil once the queue has ended or the client has gone.
@@ -158,12 +162,19 @@ func (e *eventStream) start() {
 		e.started = true
 		e.w.Header().Set("Content-Type", typeEvents)
 		e.w.Header().Set("Cache-Control", "no-cache, no-transform")
+		if e.ofSession {
+			// How soon to come back for the session's messages after a break.
+			fmt.Fprintf(e.w, "retry: %d\n", reconnectDelay.Milliseconds())
+		}
 	}
 }
 
 func (e *eventStream) send(m *Message) error {
 	e.start()
-	return errors.Join(writeEvent(e.w, m), http.NewResponseController(e.w).Flush())
+	if err := writeEvent(e.w, m); err != nil || m.IsResponse() {
+		return err // the end of the stream follows, and goes out in the same packet
+	}
+	return http.NewResponseController(e.w).Flush()
 }
 
 func (e *eventStream) keepAlive() error {

@@ -1,0 +1,5 @@
+//go:build peers && unix
+
+package main
+
+func init() { killRounds = 200 }
