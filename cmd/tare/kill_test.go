@@ -65,7 +65,7 @@ func TestSIGKILL(t *testing.T) {
 	random := rand.New(rand.NewPCG(8, 200))
 	rounds := make([]*killRound, killRounds)
 	for i := range rounds {
-		rounds[i] = &killRound{victim: []string{"tare", "server", "client"}[i%3], tape: fmt.Sprint(i, ".jsonl")}
+		rounds[i] = &killRound{victim: []string{"tare", "server", "client"}[i%3], tape: fmt.Sprint(i, ".jsonl"), isWarm: i%4 > 0}
 		rounds[i].run(s, time.Duration(random.Int64N(int64(60*time.Millisecond))))
 	}
 	// Every process of a round holds its stderr, so its end means that none is left.
@@ -73,7 +73,7 @@ func TestSIGKILL(t *testing.T) {
 		s.eventually("no process is left after killing the "+round.victim, round.isOver)
 	}
 
-	store, err := sql.Open("sqlite", filepath.Join(s.dir, storeFile))
+	store, err := sql.Open("sqlite", filepath.Join(s.dir, "tare.db"))
 	s.check(err)
 	defer store.Close()
 	var integrity string
@@ -91,6 +91,7 @@ func TestSIGKILL(t *testing.T) {
 
 type killRound struct {
 	victim, tape string
+	isWarm       bool // the moment is counted from the first answer, not from the start
 	received     *transcript
 	over         chan struct{}
 }
@@ -128,6 +129,9 @@ func (k *killRound) run(s *sandbox, delay time.Duration) {
 	serverPID := regexp.MustCompile(`server pid (\d+)\n`)
 	s.eventually("the server runs", func() bool { return serverPID.MatchString(stderr.String()) })
 	server, _ := strconv.Atoi(serverPID.FindStringSubmatch(stderr.String())[1])
+	if k.isWarm {
+		s.eventually("a call is answered", func() bool { return strings.Contains(received.String(), "handle") })
+	}
 	time.Sleep(delay)
 	s.check(syscall.Kill(map[string]int{"tare": tare.Process.Pid, "server": server, "client": client.Process.Pid}[k.victim], syscall.SIGKILL))
 }

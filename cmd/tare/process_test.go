@@ -73,7 +73,11 @@ func (s *sandbox) call(session *mcp.ClientSession, tool string, arguments map[st
 	s.Helper()
 	result, err := session.CallTool(s.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	s.check(err)
-	return result.Content[0].(*mcp.TextContent).Text
+	text := ""
+	for _, block := range result.Content {
+		text += block.(*mcp.TextContent).Text
+	}
+	return text
 }
 
 func (s *sandbox) check(err error) {

@@ -159,7 +159,7 @@ func TestAHandleOpensOnlyForItsIdentity(t *testing.T) {
 	view := s.call(ann, "echo", map[string]any{"text": "of Ann ", "repeat": 2000})
 	expand := map[string]any{"handle": regexp.MustCompile(`h_[0-9a-f]+`).FindString(view)}
 	if got := s.call(as("made-up-ann", wire.ModernVersion), "expand_content", expand); strings.Count(got, "of Ann") != 2000 {
-		t.Errorf("in another session Ann got %.200q", got)
+		t.Errorf("for %.400q, Ann got %.200q in another session", view, got)
 	}
 	if got := s.call(as("made-up-bob", wire.ModernVersion), "expand_content", expand); strings.Contains(got, "of Ann") {
 		t.Errorf("Bob got %.200q", got)

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tare/tare/internal/jsontree"
@@ -22,6 +21,7 @@ const (
 	headerMethod  = "Mcp-Method"
 	headerName    = "Mcp-Name"
 	headerParam   = "Mcp-Param-"
+	mirrorMark    = "x-mcp-header"
 )
 
 // mirrors knows which values of a modern request are repeated in its HTTP
@@ -37,32 +37,31 @@ type mirror struct {
 	path   []string
 }
 
-type markedSchema struct {
-	Header     string                  `json:"x-mcp-header"`
-	Properties map[string]markedSchema `json:"properties"`
-}
-
 // learn notes the marked arguments in a response to tools/list.
 func (ms *mirrors) learn(response *Message) {
 	result, _ := jsontree.ParseObject(response.Result)
 	tools, _ := jsontree.ParseArray(result.Get("tools"))
 	for _, raw := range tools {
 		tool, _ := jsontree.ParseObject(raw)
-		var schema markedSchema
-		if bytes.Contains(raw, []byte("x-mcp-header")) && json.Unmarshal(tool.Get("inputSchema"), &schema, jsontree.Lenient) == nil {
-			ms.byTool.Store(tool.Text("name"), schema.mirrors([]string{"arguments"}))
+		if bytes.Contains(raw, []byte(mirrorMark)) {
+			schema, _ := jsontree.Parse(string(tool.Get("inputSchema"))) // a broken one marks nothing
+			ms.byTool.Store(tool.Text("name"), mirrorsIn(schema, []string{"arguments"}))
 		} else {
 			ms.byTool.Delete(tool.Text("name"))
 		}
 	}
 }
 
-func (s markedSchema) mirrors(path []string) (found []mirror) {
-	if s.Header != "" {
-		found = append(found, mirror{headerParam + s.Header, path})
-	}
-	for name, property := range s.Properties {
-		found = append(found, property.mirrors(append(slices.Clip(path), name))...)
+func mirrorsIn(schema jsontree.Node, path []string) (found []mirror) {
+	for _, member := range schema.Children {
+		switch member.Key {
+		case mirrorMark:
+			found = append(found, mirror{headerParam + member.Text, path})
+		case "properties":
+			for _, property := range member.Children {
+				found = append(found, mirrorsIn(property, append(slices.Clip(path), property.Key))...)
+			}
+		}
 	}
 	return found
 }

@@ -1,0 +1,81 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// relayed returns the far ends of a running relay, and its outcome.
+func relayed(t *testing.T) (client, server Conn, outcome chan error) {
+	client, toClient := Pipe()
+	server, toServer := Pipe()
+	outcome = make(chan error, 1)
+	go func() { outcome <- Relay(t.Context(), toClient, toServer) }()
+	return client, server, outcome
+}
+
+func TestAClientThatStopsReadingHoldsTheServerUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, server, outcome := relayed(t)
+		const total = 1000
+		var sent atomic.Int32
+		go func() {
+			defer server.Close()
+			for sent.Load() < total && server.Write(NewNotification("n", nil)) == nil {
+				sent.Add(1)
+			}
+		}()
+		time.Sleep(time.Hour)
+		if n := sent.Load(); n > 2*queueLength+1 {
+			t.Errorf("%d messages have piled up", n)
+		}
+		received := 0
+		for _, err := client.Read(); err == nil; _, err = client.Read() {
+			received++
+		}
+		if err := <-outcome; received != total || err != nil {
+			t.Errorf("received %d, then %v", received, err)
+		}
+	})
+}
+
+func TestAnUnansweredRequestDoesNotOutliveTheClient(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, _, outcome := relayed(t)
+		_ = client.Write(parsed(`{"id":1,"method":"hang"}`))
+		client.Close()
+		start := time.Now()
+		if err := <-outcome; err != nil || time.Since(start) != drainTime {
+			t.Errorf("ended after %v with %v", time.Since(start), err)
+		}
+	})
+}
+
+func TestClient(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		near, far := Pipe()
+		defer near.Close()
+		client := NewClient(near, nil)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if _, err := client.Call(ctx, "slow", nil); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v", err)
+		}
+		request, _ := far.Read()
+		if cancellation, _ := far.Read(); Key(cancellation.Cancels()) != Key(request.ID) {
+			t.Errorf("%s was followed by %s", request.Raw, cancellation.Raw)
+		}
+		go func() {
+			request, _ := far.Read()
+			_ = far.Write(NewError(request.ID, CodeMethodNotFound, "no"))
+		}()
+		_, err := client.Call(t.Context(), "unknown", nil)
+		if failure, ok := errors.AsType[*Error](err); !ok || failure.Code != CodeMethodNotFound {
+			t.Errorf("got %v", err)
+		}
+	})
+}
