@@ -1,0 +1,212 @@
+package gateway
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tare/tare/internal/jsonc"
+	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/internal/wire"
+	"github.com/tare/tare/strategies"
+)
+
+// A ServerConfig is one server of a [Config].
+type ServerConfig struct {
+	Name     string
+	Endpoint wire.Endpoint
+
+	prefix   string // of its tools and prompts, with the separator
+	cacheKey string
+	rule     strategies.ServerRule
+	filter
+}
+
+// A filter holds lists of patterns for tools' names. A tool must match every
+// allow list, and no deny or pin list needs more than one match.
+type filter struct{ allow, deny, pin []*regexp.Regexp }
+
+func (s *ServerConfig) offers(tool string) bool {
+	for i := range s.allow {
+		if !s.matches(s.allow[i:i+1], tool) {
+			return false
+		}
+	}
+	return !s.matches(s.deny, tool)
+}
+
+func (s *ServerConfig) matches(lists []*regexp.Regexp, tool string) bool {
+	return slices.ContainsFunc(lists, func(list *regexp.Regexp) bool {
+		return list.MatchString(tool) || list.MatchString(s.prefix+tool)
+	})
+}
+
+// hostKeys are what hosts keep in a server's entry for their own use.
+var hostKeys = []string{
+	"type", "transport", "description", "timeout", "trust", "autoApprove", "alwaysAllow", "alwaysLoad", "dev", "gallery", "version",
+}
+
+func (r *reader) readServer(node *jsonc.Node, shared filter) {
+	s := &ServerConfig{Name: node.Key, filter: filter{slices.Clip(shared.allow), slices.Clip(shared.deny), slices.Clip(shared.pin)}}
+	members := r.members(node)
+	if name := node.Get("name"); name != nil && s.Name == "" {
+		s.Name = r.scalar(name)
+	}
+	var place *jsonc.Node // of the first variable that has no value
+	var unset error
+	expand := func(n *jsonc.Node) string {
+		text, err := expandVariables(r.scalar(n))
+		if err != nil && unset == nil {
+			place, unset = n, err
+		}
+		return text
+	}
+	var args []string
+	enabled := true
+	for _, member := range members {
+		switch member.Key {
+		case "name":
+		case "command":
+			s.Endpoint.Command = []string{expand(member)}
+		case "args":
+			for _, arg := range r.children(member, jsonc.Array) {
+				args = append(args, expand(arg))
+			}
+		case "env":
+			for _, variable := range r.members(member) {
+				s.Endpoint.Env = append(s.Endpoint.Env, variable.Key+"="+expand(variable))
+			}
+		case "cwd":
+			s.Endpoint.Dir = expand(member)
+		case "url", "httpUrl", "serverUrl":
+			s.Endpoint.URL = expand(member)
+		case "headers":
+			for _, header := range r.members(member) {
+				if err := s.Endpoint.AddHeader(header.Key, expand(header)); err != nil {
+					r.fail(header, "%v", err)
+				}
+			}
+		case "disabled", "enabled":
+			enabled = enabled && r.boolean(member) == (member.Key == "enabled")
+		case "settings":
+			for _, setting := range r.members(member) {
+				r.readSetting(setting, s)
+			}
+		default:
+			r.readSetting(member, s)
+		}
+	}
+	switch {
+	case !enabled:
+	case unset != nil:
+		r.warn(place, "server %s is left out: %v", s.Name, unset)
+	default:
+		r.addServer(node, s, args)
+	}
+}
+
+func (r *reader) addServer(node *jsonc.Node, s *ServerConfig, args []string) {
+	hasCommand := len(s.Endpoint.Command) > 0 && s.Endpoint.Command[0] != ""
+	switch {
+	case s.Name == "":
+		r.fail(node, "a server needs a name")
+	case hasCommand == (s.Endpoint.URL != ""):
+		r.fail(node, `server %s needs either a "command" or a "url"`, s.Name)
+	case hasCommand:
+		s.Endpoint.Command = append(s.Endpoint.Command, args...)
+	default:
+		s.Endpoint.Command = nil
+		if err := s.Endpoint.Check(); err != nil {
+			r.fail(node, "server %s: %v", s.Name, err)
+		}
+	}
+	s.prefix = strings.Map(func(c rune) rune {
+		if c == '-' || c <= unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c)) {
+			return c
+		}
+		return '_'
+	}, s.Name) + separator
+	for _, other := range r.config.Servers {
+		if strings.HasPrefix(s.prefix, other.prefix) || strings.HasPrefix(other.prefix, s.prefix) {
+			r.fail(node, "the tools of servers %q and %q could not be told apart; rename one", other.Name, s.Name)
+		}
+	}
+	const most = 1000
+	if len(r.config.Servers) == most {
+		r.fail(node, "a config has at most %d servers", most)
+	}
+	if r.err == nil {
+		s.cacheKey = cacheKey(r.absolute, s.Endpoint)
+		s.Endpoint.Env = append(s.Endpoint.Env, parentsVariable+"="+os.Getenv(parentsVariable)+string(filepath.ListSeparator)+r.absolute)
+		r.config.Servers = append(r.config.Servers, s)
+	}
+}
+
+func (r *reader) readSetting(member *jsonc.Node, s *ServerConfig) {
+	switch {
+	case r.readFilter(member, &s.filter), slices.Contains(hostKeys, member.Key):
+		return
+	case member.Key == "compression_threshold_tokens":
+		s.rule.Threshold = r.positive(member)
+		return
+	}
+	// JSON is YAML, so a policy's own reader can judge the key and its value.
+	value, _ := jsonc.Standardize([]byte(jsonc.Source(r.text).Raw(member.Span))) // it has been parsed once
+	policy, err := strategies.ParsePolicy(fmt.Appendf(nil, `{"servers":{"s":{%s:%s}}}`, jsontree.Quote(member.Key), jsontree.Compact(value)))
+	if err == nil {
+		rule := policy.Servers["s"]
+		if s.rule.Rule = rule.Over(s.rule.Rule); rule.Tools != nil {
+			s.rule.Tools = rule.Tools
+		}
+		return
+	}
+	_, cause, _ := strings.Cut(err.Error(), ": ")
+	// A stranger's key is harmless, unless it was meant to keep something back.
+	isGuard := slices.ContainsFunc([]string{"allow", "alow", "den", "block", "clude", "tool", "disab", "redac"}, func(part string) bool {
+		return strings.Contains(strings.ToLower(member.Key), part)
+	})
+	switch {
+	case !strings.HasPrefix(cause, "unknown key") || member.Key == "tools":
+		r.fail(member, "%s", cause)
+	case isGuard:
+		r.fail(member, `unknown key %q in server %s (did you mean "allow", "deny" or "redact"?)`, member.Key, s.Name)
+	default:
+		r.warn(member, "unknown key %q in server %s is ignored", member.Key, s.Name)
+	}
+}
+
+// readFilter takes a list of tools, under tare's name for it or a host's.
+func (r *reader) readFilter(member *jsonc.Node, f *filter) bool {
+	var lists *[]*regexp.Regexp
+	switch member.Key {
+	case "allow", "includeTools", "enabled_tools":
+		lists = &f.allow
+	case "deny", "excludeTools", "disabled_tools", "disabledTools":
+		lists = &f.deny
+	case "pin", "pinned":
+		lists = &f.pin
+	default:
+		return false
+	}
+	var patterns []string
+	for _, pattern := range r.children(member, jsonc.Array) {
+		patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(r.scalar(pattern))), `\*`, ".*"))
+	}
+	list, err := regexp.Compile("(?s)^(?:" + strings.Join(patterns, "|") + ")$")
+	if err != nil {
+		r.fail(member, "%s: %v", member.Key, err)
+	}
+	*lists = append(*lists, list)
+	return true
+}
+
+// expandVariables also takes the spellings of Cursor and VS Code.
+func expandVariables(text string) (string, error) {
+	user, _ := os.UserHomeDir()
+	workspace, _ := os.Getwd()
+	return wire.Expand(strings.NewReplacer("${env:", "${", "${userHome}", user, "${workspaceFolder}", workspace).Replace(text))
+}
