@@ -24,10 +24,12 @@ import (
 // maxOpen bounds the memory of a client that sends requests faster than they are answered.
 const maxOpen = 4096
 
+// A Dialer starts a session with a server.
+type Dialer func(name string, endpoint wire.Endpoint) (wire.Conn, error)
+
 // Options are what a gateway needs beside its config.
 type Options struct {
-	// Dial starts a session with a server.
-	Dial func(name string, endpoint wire.Endpoint) (wire.Conn, error)
+	Dial Dialer
 	// Warn is told when a server fails.
 	Warn func(error)
 	// Version is tare's, for serverInfo.

@@ -35,10 +35,7 @@ type client struct {
 func (c client) modern() bool { return c.version == wire.ModernVersion }
 
 func supportedVersions() jsontext.Value {
-	versions := append([]string{wire.ModernVersion}, wire.LegacyVersions...)
-	slices.Sort(versions)
-	slices.Reverse(versions)
-	encoded, _ := json.Marshal(versions)
+	encoded, _ := json.Marshal(append([]string{wire.ModernVersion}, wire.LegacyVersions...))
 	return encoded
 }
 

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -10,9 +11,11 @@ import (
 	"github.com/tare/tare/internal/wire"
 )
 
-// batches gathers the responses to the client's batches. A batch is taken
-// apart, since some of it may be for tare and the rest for several servers.
-type batches struct {
+// unbatched takes the client's batches apart, since some of one may be for
+// tare and the rest for several servers, and gathers their responses.
+type unbatched struct {
+	wire.Conn
+
 	mu   sync.Mutex
 	open map[string]*batch // by the id of each unanswered request
 }
@@ -22,62 +25,64 @@ type batch struct {
 	responses  []jsontext.Value
 }
 
-func (s *session) writeBatch(m *wire.Message) error {
-	if whole := s.batches.start(m.Batch); whole != nil {
-		_ = s.out.Write(whole)
+func (u *unbatched) Write(m *wire.Message) error {
+	u.mu.Lock()
+	// A cancelled request gets no response, and the rest of its batch would wait for ever.
+	parts := slices.DeleteFunc(slices.Clone(m.Parts()), func(part *wire.Message) bool { return u.open[wire.Key(part.Cancels())] != nil })
+	if slices.ContainsFunc(m.Batch, (*wire.Message).IsRequest) {
+		parts = u.start(parts)
 	}
+	u.mu.Unlock()
 	var err error
-	for _, part := range m.Batch {
-		if isMessage(part) {
-			err = errors.Join(err, s.Write(part))
-		}
+	for _, part := range parts {
+		err = errors.Join(err, u.Conn.Write(part))
 	}
 	return err
 }
 
-func isMessage(m *wire.Message) bool { return m.Method != "" || m.ID != nil }
-
-// start notes a batch's requests, and returns its response if that is
-// complete already.
-func (b *batches) start(parts []*wire.Message) *wire.Message {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.open == nil {
-		b.open = map[string]*batch{}
-	}
-	started := &batch{}
+// start notes a batch's requests, and returns the parts that are messages.
+func (u *unbatched) start(parts []*wire.Message) (messages []*wire.Message) {
+	b := &batch{}
 	for _, part := range parts {
-		if key := wire.Key(part.ID); part.IsRequest() && b.open[key] == nil {
-			b.open[key] = started
-			started.unanswered++
-		} else if !isMessage(part) {
-			started.responses = append(started.responses, wire.NewError(nil, wire.CodeInvalidRequest, "not a JSON-RPC message").Raw)
+		if part.Method == "" && part.ID == nil {
+			b.responses = append(b.responses, wire.NewError(nil, wire.CodeInvalidRequest, "not a JSON-RPC message").Raw)
+			continue
+		}
+		if key := wire.Key(part.ID); part.IsRequest() && u.open[key] == nil {
+			u.open[key] = b
+			b.unanswered++
+		}
+		messages = append(messages, part)
+	}
+	return messages
+}
+
+func (u *unbatched) Read() (*wire.Message, error) {
+	for {
+		m, err := u.Conn.Read()
+		if err != nil || !m.IsResponse() {
+			return m, err
+		}
+		if m = u.gather(m); m != nil {
+			return m, nil
 		}
 	}
-	return started.whole()
 }
 
-// settle takes a request's response, or nil if it was cancelled, and returns
-// what is to be sent now: the response, its whole batch, or nothing.
-func (b *batches) settle(key string, response *wire.Message) *wire.Message {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	open := b.open[key]
-	if open == nil {
+// gather returns what is to be sent now: the response, its whole batch, or nil.
+func (u *unbatched) gather(response *wire.Message) *wire.Message {
+	key := wire.Key(response.ID)
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	b := u.open[key]
+	if b == nil {
 		return response
 	}
-	delete(b.open, key)
-	open.unanswered--
-	if response != nil {
-		open.responses = append(open.responses, response.Raw)
-	}
-	return open.whole()
-}
-
-func (b *batch) whole() *wire.Message {
-	if b.unanswered > 0 || len(b.responses) == 0 {
+	delete(u.open, key)
+	b.responses = append(b.responses, response.Raw)
+	if b.unanswered--; b.unanswered > 0 {
 		return nil
 	}
-	m, _ := wire.Parse(jsontree.Array(b.responses)) // judging a malformed response is up to the client
-	return m
+	whole, _ := wire.Parse(jsontree.Array(b.responses)) // judging a malformed response is up to the client
+	return whole
 }

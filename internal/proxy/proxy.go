@@ -44,9 +44,9 @@ type Options struct {
 	Locate func(name string) (server string, tool strategies.Tool)
 	// Extra has tools to offer beside the server's, under their own names.
 	Extra *mcp.Server
-	// Hidden says that a layer above shows the model another tool list, so
-	// that this one's growth costs nothing.
-	Hidden bool
+	// Discovery is a layer on top that shows the model another tool list.
+	// The ledger then leaves the list out, claiming neither cost nor saving.
+	Discovery func(wire.Conn) wire.Conn
 }
 
 // A session is a server's Conn as the client is to see it.
@@ -59,7 +59,6 @@ type session struct {
 	own     []strategies.Tool // the tools that tare answers itself
 	extra   *extra
 	catalog catalog
-	batches batches
 	tasks   tasks
 	// What the policy's rules have in common.
 	allRaw, someRedact bool
@@ -98,7 +97,14 @@ func (s *Saver) Wrap(server wire.Conn, options Options) (wire.Conn, error) {
 		c.own = append(c.own, c.extra.tools...)
 	}
 	go c.readServer()
-	return c, nil
+	switch {
+	case options.Discovery != nil:
+		return &unbatched{Conn: options.Discovery(c), open: map[string]*batch{}}, nil
+	case c.allRaw && options.Locate == nil:
+		return c, nil
+	default:
+		return &unbatched{Conn: c, open: map[string]*batch{}}, nil
+	}
 }
 
 func (s *session) Read() (*wire.Message, error) { return s.out.Read() }
@@ -111,9 +117,6 @@ func (s *session) Close() error {
 }
 
 func (s *session) Write(m *wire.Message) error {
-	if m.Batch != nil && !s.allRaw {
-		return s.writeBatch(m)
-	}
 	if id := m.Cancels(); id != nil {
 		s.cancel(wire.Key(id))
 	}
@@ -158,9 +161,6 @@ func (s *session) await(request *wire.Message, handle func(*wire.Message)) {
 // cancel stops waiting for a response, which a server need not send now. One
 // that might have to be redacted is waited for to the end.
 func (s *session) cancel(key string) {
-	if whole := s.batches.settle(key, nil); whole != nil {
-		_ = s.out.Write(whole)
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if cancelled := s.pending[key]; cancelled != nil && !s.someRedact {
@@ -215,14 +215,7 @@ func (s *session) receive(m *wire.Message) {
 }
 
 // send passes a message to the client, if that is still there.
-func (s *session) send(m *wire.Message) {
-	if m.IsResponse() {
-		m = s.batches.settle(wire.Key(m.ID), m)
-	}
-	if m != nil {
-		_ = s.out.Write(m)
-	}
-}
+func (s *session) send(m *wire.Message) { _ = s.out.Write(m) }
 
 // background runs work that holds size bytes, so that it delays no other message.
 func (s *session) background(size int, work func()) {

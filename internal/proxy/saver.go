@@ -108,7 +108,7 @@ func (s *Saver) Shape(caller Caller, call strategies.Call, result strategies.Res
 		shaped = strategies.Shaped{Result: result, Strategy: rule.Strategy, Err: fmt.Errorf("%s %w", rule.Strategy, err)}
 		if rule.Redacts() {
 			s.warnOfStrategy(shaped.Err)
-			shaped.Result, shaped.Changed = withheld(shaped.Err), true
+			shaped.Result, shaped.Changed = strategies.Withheld(), true
 			return shaped
 		}
 	}
@@ -119,11 +119,6 @@ func (s *Saver) Shape(caller Caller, call strategies.Call, result strategies.Res
 	}
 	s.ledger.addCall(caller, call, result, shaped, rule.Redacts())
 	return shaped
-}
-
-// withheld stands in for a result that could not be redacted.
-func withheld(cause error) strategies.Result {
-	return strategies.ErrorResult(fmt.Sprintf("The tool ran, but tare withheld its result, which could not be checked for credentials: %v.", cause))
 }
 
 // Expand answers a call of expand_content, and books it.

@@ -163,7 +163,7 @@ func (s *session) shapeList(request, response *wire.Message) *wire.Message {
 	if bytes.Equal(list, strategies.ToolsJSON(tools)) {
 		return response
 	}
-	if !s.Hidden && s.catalog.firstSight(cursor) {
+	if s.Discovery == nil && s.catalog.firstSight(cursor) {
 		s.saver.ledger.addListing(caller, s.Server, tools, shown)
 	}
 	return response.With(list, "result", "tools")
