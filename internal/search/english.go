@@ -1,6 +1,7 @@
 package search
 
 import (
+	_ "embed"
 	"strings"
 	"sync"
 )
@@ -37,13 +38,15 @@ func isSuperlative(word string) bool {
 	return isIrregularSuperlative(word) || len(word) > 5 && strings.HasSuffix(word, "est") && !endsLikeSuperlative(word)
 }
 
-// thesaurus holds everyday words of software and records that stand for each
-// other, a group to a line or between commas.
-const thesaurus = ``
+// thesaurus holds everyday words of software and of records that may stand
+// for each other, a group to a line.
+//
+//go:embed thesaurus.txt
+var thesaurus string
 
 var related = sync.OnceValue(func() map[string][]string {
 	related := map[string][]string{}
-	for group := range strings.FieldsFuncSeq(thesaurus, func(r rune) bool { return r == ',' || r == '\n' }) {
+	for group := range strings.Lines(thesaurus) {
 		stems := strings.Fields(group)
 		for i, word := range stems {
 			stems[i] = Stem(word)

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 )
 
+var T = func(_ string, v float64) float64 { return v }
+
 // MaxTerms bounds a query, so that a set of its terms fits one word. Further
 // terms are ignored.
 const MaxTerms = 64
@@ -71,7 +73,7 @@ func (q *Query) addWord(written string) {
 	q.Link = q.Link || namesLink(word)
 	t := term{word: word, stem: Stem(word), weight: 1}
 	if isVague(word) {
-		t.weight = 0.35
+		t.weight = T("vague", 0.35)
 	}
 	t.related = relatedStems(t.stem)
 	q.add(t)
@@ -152,6 +154,8 @@ func (q *Query) compare(kind class, written string) []Match {
 		for i, t := range q.terms {
 			if t.word == number {
 				found = append(found, Match{Term: i, Likeness: 1})
+			} else if len(number) <= 2 && slices.Contains(t.related, number) {
+				found = append(found, Match{Term: i, Likeness: T("syn", 0.55)})
 			}
 		}
 		return found
@@ -192,13 +196,13 @@ func (t *term) likeness(word, stem string) float64 {
 	whole := shared == len(word) || shared >= len(t.stem)
 	switch shared = utf8.RuneCountInString(word[:shared]); {
 	case shared >= 6, shared >= 4 && whole:
-		return 0.6
+		return T("pre", 0.6)
 	case stem != "" && slices.Contains(t.related, stem):
-		return 0.55
+		return T("syn", 0.55)
 	case len(t.stem) >= 4 && strings.Contains(word, t.stem), len(word) >= 5 && strings.Contains(t.word, word):
-		return 0.45
+		return T("sub", 0.45)
 	case shared == 3 && len(word) == 3 && !isStopWord(word), shared == 3 && len(t.word) == 3:
-		return 0.35
+		return T("abbr", 0.35)
 	}
 	return 0
 }

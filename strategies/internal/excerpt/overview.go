@@ -1,6 +1,7 @@
 package excerpt
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -68,44 +69,48 @@ func (s *Selection) standouts() []int {
 	)
 }
 
-// headings adds the outline, the higher levels first. For the source's own
-// lines it is one line of titles and line numbers, which costs less than ranges.
+// headings adds the outline: one line of titles, the higher levels first if
+// not all fit. The source's own lines come with their numbers.
 func (s *Selection) headings(budget int) {
 	units := s.where(func(u *document.Unit) bool { return u.Kind == document.Heading })
-	depths := make(map[int]int, len(units))
+	depths, uses := make(map[int]int, len(units)), map[string]int{}
 	for _, unit := range units {
 		depths[unit] = depths[s.doc.Units[unit].Parent] + 1
+		uses[s.doc.Units[unit].Text]++
 	}
+	// A title that recurs, such as "Note", tells nothing.
+	units = slices.DeleteFunc(units, func(unit int) bool { return uses[s.doc.Units[unit].Text] > 2 })
 	slices.SortStableFunc(units, func(a, b int) int { return depths[a] - depths[b] })
 
-	titles := map[int]string{}
-	numbered := 0
-	for _, unit := range units {
-		heading := s.doc.Units[unit]
-		if heading.Line == 0 {
-			if s.tokens < budget {
-				s.add(unit, budget)
-			}
-			continue
-		}
-		if numbered++; s.tokens < budget {
-			first, _, _ := strings.Cut(heading.Text, "\n")
-			titles[unit] = fmt.Sprintf("%d %.60s", heading.Line, strings.Trim(first, " \t\r#{[:"))
-			s.tokens += s.count(titles[unit]) + 1
-		}
+	fitting := 0
+	for ; fitting < len(units) && s.tokens < budget; fitting++ {
+		s.tokens += s.count(title(s.doc.Units[units[fitting]])) + 1
 	}
-	if len(titles) == 0 {
+	if fitting < 2 {
 		return
 	}
-	slices.Sort(units)
 	var entries []string
-	for _, unit := range units {
-		if title, ok := titles[unit]; ok {
-			entries = append(entries, title)
-		}
+	for _, unit := range slices.Sorted(slices.Values(units[:fitting])) {
+		entries = append(entries, title(s.doc.Units[unit]))
 	}
-	if numbered > len(titles) {
-		entries = append(entries, fmt.Sprintf("and %d more", numbered-len(titles)))
+	if fitting < len(units) {
+		entries = append(entries, fmt.Sprintf("and %d more", len(units)-fitting))
 	}
-	s.outline = "[outline, by line: " + strings.Join(entries, "; ") + "]"
+	s.outline = "[outline: " + strings.Join(entries, " | ") + "]"
+}
+
+// title shortens a heading to its first words.
+func title(heading document.Unit) string {
+	const longest = 70
+	first, _, _ := strings.Cut(heading.Text, "\n")
+	first = strings.Trim(first, " \t\r#{[:-")
+	if len(first) > longest {
+		cut := strings.ToValidUTF8(first[:longest], "")
+		first = cut[:max(strings.LastIndexByte(cut, ' '), 0)]
+		first = cmp.Or(first, cut) + "…"
+	}
+	if heading.Line > 0 {
+		return fmt.Sprintf("%s (line %d)", first, heading.Line)
+	}
+	return first
 }

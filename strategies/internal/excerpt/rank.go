@@ -11,11 +11,7 @@ import (
 )
 
 // How much a term counts for a unit when it stands elsewhere.
-var (
-	inAside     = T("inAside", 0.5)
-	inAncestor  = T("inAncestor", 0.7)
-	inNeighbour = T("inNeighbour", 0.4)
-)
+var ()
 
 // A candidate is a unit that may answer a query.
 type candidate struct {
@@ -36,16 +32,19 @@ func (c *candidate) score(freshness []float64) float64 {
 // A ranker scores units with BM25, and lends each the terms of its
 // surroundings: an answer seldom repeats the words of its heading.
 type ranker struct {
-	units  []document.Unit
-	query  *search.Query
-	own    [][]float64 // by unit and term; nil for a unit with no match
-	pairs  map[int][]int
-	weight []float64 // by term
+	units    []document.Unit
+	query    *search.Query
+	own      [][]float64 // by unit and term; nil for a unit with no match
+	pairs    map[int][]int
+	weight   []float64 // by term
+	exact    []uint64
+	sections map[int][]float64
+	children map[int]int
 }
 
 // rank returns the best candidates, best first.
 func rank(doc *document.Document, query *search.Query, most int) []candidate {
-	r := ranker{units: doc.Units, query: query, own: make([][]float64, len(doc.Units)), pairs: map[int][]int{}}
+	r := ranker{units: doc.Units, query: query, own: make([][]float64, len(doc.Units)), pairs: map[int][]int{}, exact: make([]uint64, len(doc.Units))}
 	r.match()
 	fresh := slices.Repeat([]float64{1}, query.Len())
 	type scored struct {
@@ -75,6 +74,7 @@ func (r *ranker) match() {
 	}
 	mean := float64(size)/float64(len(r.units)) + 1
 	holders := make([]float64, r.query.Len())
+	exact := make([]int, r.query.Len())
 	var matches []search.Match
 	often := make([]float64, r.query.Len())
 	for i := range r.units {
@@ -91,7 +91,7 @@ func (r *ranker) match() {
 		clear(often)
 		for m, match := range matches {
 			if m >= inText {
-				own[match.Term] = max(own[match.Term], match.Likeness*inAside)
+				own[match.Term] = max(own[match.Term], match.Likeness*T("inAside", 0.5))
 				continue
 			}
 			own[match.Term] = max(own[match.Term], match.Likeness)
@@ -103,12 +103,39 @@ func (r *ranker) match() {
 		}
 		for t := range own {
 			holders[t] += own[t]
-			own[t] *= search.Saturation(min(max(1, often[t]), T("tf", 2)), 1+T("b", 0.3)*(float64(len(unit.Text))/mean-1))
+			if own[t] == 1 {
+				exact[t]++
+				r.exact[i] |= 1 << t
+			}
+			own[t] *= search.Saturation(min(max(1, often[t]), T("tf", 3)), 1+T("b", 0.3)*(float64(len(unit.Text))/mean-1))
 		}
 		r.own[i] = own
 	}
+	// A term is as rare as its own word, and its look-alikes as rare as all together.
 	for t, some := range holders {
-		r.weight = append(r.weight, r.query.Weight(t)*search.Rarity(int(math.Ceil(some)), len(r.units)))
+		own, all := search.Rarity(exact[t], len(r.units)), search.Rarity(int(math.Ceil(some)), len(r.units))
+		own = all + T("exact", 1)*(own-all)
+		r.weight = append(r.weight, r.query.Weight(t)*math.Pow(all, T("idf", 1)))
+		for unit, terms := range r.own {
+			if terms != nil && r.exact[unit]&(1<<t) != 0 {
+				terms[t] *= own / all
+			}
+		}
+	}
+	r.sections = map[int][]float64{}
+	r.children = map[int]int{}
+	for unit, terms := range r.own {
+		parent := r.units[unit].Parent
+		r.children[parent]++
+		if terms == nil {
+			continue
+		}
+		if r.sections[parent] == nil {
+			r.sections[parent] = make([]float64, len(terms))
+		}
+		for t := range terms {
+			r.sections[parent][t] += terms[t]
+		}
 	}
 }
 
@@ -122,19 +149,22 @@ func (r *ranker) candidate(at int, terms []float64) candidate {
 			}
 		}
 	}
-	share, below := inAncestor, at
+	share, below := T("inAncestor", 0.9), at
 	for above := unit.Parent; above != document.Root && share > 0.1; above = r.units[above].Parent {
 		// What comes first under a heading is most likely about it.
 		lend(above, share*(T("far", 0.6)+(1-T("far", 0.6))/float64(below-above)))
-		share, below = share*T("up", 0.7), above
+		share, below = share*T("up", 0.85), above
 	}
-	near := inNeighbour
+	near := T("inNeighbour", 0.4)
 	if unit.Kind == document.Row {
 		near *= T("rownear", 0.4)
 	}
 	for distance := 1; distance <= 3; distance++ {
 		lend(at-distance, near/float64(distance))
 		lend(at+distance, near/float64(distance)*T("after", 0.8))
+	}
+	for t, sum := range r.sections[unit.Parent] {
+		terms[t] = max(terms[t], T("sec", 0.4)*sum/(sum+T("seck", 0.2)*float64(r.children[unit.Parent])))
 	}
 	for t, strength := range r.own[at] {
 		terms[t] = max(terms[t], strength) + T("both", 0.3)*min(terms[t], strength)
@@ -143,7 +173,7 @@ func (r *ranker) candidate(at int, terms []float64) candidate {
 		terms[t] *= r.weight[t]
 	}
 
-	c := candidate{unit: at, terms: terms, scale: math.Pow(float64(len(unit.Text)+100)/200, -T("len", 0.1))}
+	c := candidate{unit: at, terms: terms, scale: math.Pow(float64(len(unit.Text)+100)/200, -T("len", 0.2))}
 	for _, t := range r.pairs[at] {
 		c.bonus += T("pair", 0.3) * min(terms[t-1], terms[t])
 	}

@@ -54,7 +54,7 @@ func (s *Search) Fill(selection *Selection, budget int, share float64) {
 		s.left = slices.Delete(s.left, best, best+1)
 		s.showAside(selection, c.unit)
 		for t, part := range c.terms {
-			s.freshness[t] *= 1 - T("decay", 0.15)*min(1, part*c.scale/worth*2)
+			s.freshness[t] *= 1 - T("decay", 0.1)*min(1, part*c.scale/worth*2)
 		}
 	}
 }
@@ -81,7 +81,9 @@ func (s *Search) showAside(selection *Selection, unit int) {
 			}
 		}
 	}
-	lines = slices.DeleteFunc(lines, func(line string) bool { return scores[line] < 1 && !s.query.Link || len(line) > 500 })
+	lines = slices.DeleteFunc(lines, func(line string) bool {
+		return !s.query.Link && (scores[line] < 1 || strings.Contains(line, "{")) || len(line) > 500
+	})
 	slices.SortStableFunc(lines, func(a, b string) int { return cmp.Compare(scores[b], scores[a]) })
 	if len(lines) > 0 {
 		selection.asides[unit] = " (" + strings.Join(lines[:min(len(lines), mostLines)], ", ") + ")"

@@ -1,23 +1,8 @@
 package excerpt
 
-import (
-	"os"
-	"strconv"
-	"strings"
-)
+import "github.com/tare/tare/internal/search"
+import "github.com/tare/tare/strategies/internal/tune"
 
-var tuned = func() map[string]float64 {
-	m := map[string]float64{}
-	for _, kv := range strings.Fields(os.Getenv("TUNE")) {
-		k, v, _ := strings.Cut(kv, "=")
-		m[k], _ = strconv.ParseFloat(v, 64)
-	}
-	return m
-}()
+func init() { search.T = tune.T }
 
-func T(name string, value float64) float64 {
-	if v, ok := tuned[name]; ok {
-		return v
-	}
-	return value
-}
+var T = tune.T

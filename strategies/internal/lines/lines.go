@@ -5,13 +5,13 @@ package lines
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tare/tare/strategies/internal/document"
+	"github.com/tare/tare/strategies/internal/tune"
 )
 
 // unitBytes is about a hundred tokens: enough to stand alone, and cheap to show in vain.
-const unitBytes = 420
+var unitBytes = int(tune.T("unit", 260))
 
 // A Layout is the way that a text is built.
 type Layout string
@@ -98,26 +98,4 @@ func (s *splitter) add(from, to, parent int, kind document.Kind) int {
 		from = end
 	}
 	return first
-}
-
-// Pieces cuts a long line where a sentence, a field or a word ends.
-func Pieces(line string) []string {
-	var pieces []string
-	for len(line) > 3*unitBytes || len(pieces) > 0 && len(line) > unitBytes*3/2 {
-		if strings.Contains(line[:unitBytes], "\n") {
-			break // only blank lines follow
-		}
-		end := unitBytes
-		for back := 1; back < utf8.UTFMax && !utf8.RuneStart(line[end]); back++ {
-			end--
-		}
-		for _, stop := range []string{`\n`, "},", ". ", "。", ",", " "} {
-			if at := strings.LastIndex(line[:end], stop); at > unitBytes/3 {
-				end = at + len(stop)
-				break
-			}
-		}
-		pieces, line = append(pieces, line[:end]), line[end:]
-	}
-	return append(pieces, line)
 }

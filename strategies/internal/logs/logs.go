@@ -23,6 +23,7 @@ const (
 func Render(text string) *document.Document {
 	entries := lines.Split(tidy.StripANSI(text), lines.Log).Units
 	f := folder{doc: &document.Document{}}
+	f.doc.Omit("spacing")
 	finished := finishedTests(entries)
 	entries = slices.DeleteFunc(entries, func(entry document.Unit) bool {
 		fields := strings.Fields(entry.Text)

@@ -8,7 +8,7 @@ import (
 // How test runners, compilers and linters write a verdict.
 var (
 	passStarts  = []string{"ok ", "✓", "✔", "√", "--- PASS", "PASS ", "=== RUN", "=== PAUSE", "=== CONT"}
-	passMarks   = []string{" PASSED", " ... ok"}
+	passMarks   = []string{" PASSED", " ... ok", `"Action":"run"`, `"Action":"pass"`}
 	faultStarts = []string{"not ok", "✗", "✕", "✖", "--- FAIL", "FAIL"}
 	faultMarks  = []string{" FAILED", ": error", ": warning", "  error  ", "  warning  "}
 )

@@ -4,6 +4,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,10 +27,11 @@ func Render(text string) (*document.Document, bool) {
 		return nil, false
 	}
 	w := &writer{doc: &document.Document{}, body: Body(&root, len(text)), earlier: map[string][]exemplar{}}
+	w.doc.Omit("JSON syntax")
 	w.prose(before)
 	top := place{parent: document.Root}
 	if root.Kind == '{' && len(root.Children) > 0 {
-		w.object(w.members(&root), top, "")
+		w.object(w.members(&root), top, "", document.Text)
 	} else {
 		w.block("", &root, top)
 	}
@@ -74,25 +76,22 @@ func unnumbered(doc *document.Document) *document.Document {
 	return doc
 }
 
-// object writes members as lines of fields. In a list the first line has a
-// bullet, and stands for the item above whatever else of it is shown.
-func (w *writer) object(members []member, at place, bullet string) {
+// object writes members as lines of fields. The first fields mostly say what
+// an object is, so they join its opening, a name or a bullet, as the parent of the rest.
+func (w *writer) object(members []member, at place, opening string, kind document.Kind) {
 	var line, aside []string
 	size := 0
 	flush := func() {
-		if len(line) == 0 && len(aside) == 0 && bullet == "" {
+		text := opening + strings.Join(line, ", ")
+		if text == "" && len(aside) == 0 {
 			return
 		}
-		if len(line) == 0 && bullet == "" {
-			line = []string{"(URLs)"}
-		}
-		unit := w.add(strings.TrimRight(bullet+strings.Join(line, ", "), " "), at, document.Text)
+		unit := w.add(cmp.Or(strings.TrimRight(text, " \n"), "(URLs)"), at, kind)
 		w.doc.Units[unit].Aside = strings.Join(aside, "\n")
-		if bullet != "" {
-			w.doc.Units[unit].Kind = document.Row
-			at, bullet = at.under(unit, ""), ""
+		if opening != "" {
+			at = at.under(unit, "")
 		}
-		line, aside, size = nil, nil, 0
+		line, aside, size, opening, kind = nil, nil, 0, "", document.Text
 	}
 	for _, m := range members {
 		name := key(m.Key)
@@ -100,19 +99,23 @@ func (w *writer) object(members []member, at place, bullet string) {
 			aside = append(aside, name+": "+scalar(m.Node))
 			continue
 		}
-		value, ok := w.inline(m.Node, &aside)
+		var set []string
+		value, ok := w.inline(m.Node, &set)
 		if !ok {
-			value, ok = w.reference(m.Node, at.under(0, name).path, &aside)
+			value, ok = w.reference(m.Node, at.under(0, name).path, &set)
 		}
 		if !ok {
-			flush()
+			if len(line) > 0 || opening != "" {
+				flush()
+			}
 			w.block(name, m.Node, at)
 			continue
 		}
-		if size > 0 && size+len(value) > lineBytes {
+		if size += len(name) + len(value); size > lineBytes && (len(line) > 0 || opening != "") || opening != "" && size > lineBytes*2/3 && len(line) > 0 {
 			flush()
+			size = len(name) + len(value)
 		}
-		line, size = append(line, name+": "+value), size+len(name)+len(value)
+		line, aside = append(line, name+": "+value), append(aside, set...)
 	}
 	flush()
 }
@@ -129,7 +132,8 @@ func (w *writer) block(name string, node *jsontree.Node, at place) {
 	case len(at.indent) > maxIndent || len(node.Children) == 0:
 		w.verbatim(at.indent+strings.TrimPrefix(name+": ", ": ")+node.String(), at.parent)
 	case node.Kind == '{':
-		w.object(w.members(node), at.under(w.add(name+":", at, kind), name), "")
+		at.path = at.under(0, name).path
+		w.object(w.members(node), at, name+":\n"+at.indent+" ", kind)
 	case !w.table(name, node.Children, at):
 		label := w.add(fmt.Sprintf("%s[%d]:", name, len(node.Children)), at, kind)
 		w.list(node.Children, at.under(label, name))
@@ -183,13 +187,21 @@ func (w *writer) list(items []jsontree.Node, at place) {
 		here := place{at.parent, at.indent, fmt.Sprintf("%s[%d]", at.path, i)}
 		var aside []string
 		if item.Kind == '{' && len(item.Children) > len(shared) {
-			w.object(without(w.members(item), shared), here, "- ")
+			w.object(without(w.members(item), shared), here, "- ", itemKind(item, at))
 		} else if value, ok := w.inline(item, &aside); ok {
 			w.doc.Units[w.add("- "+value, at, document.Row)].Aside = strings.Join(aside, "\n")
 		} else {
 			w.block("-", item, here)
 		}
 	}
+}
+
+// itemKind makes headings of the large items of an outer list, so that an outline names them.
+func itemKind(item *jsontree.Node, at place) document.Kind {
+	if room := 3 * lineBytes; len(at.indent) <= 2 && !fits(item, &room) {
+		return document.Heading
+	}
+	return document.Row
 }
 
 func shortScalars(items []jsontree.Node) ([]string, bool) {

@@ -97,7 +97,7 @@ func (w *writer) shared(items []jsontree.Node, at place) map[string]bool {
 			}
 		}
 	}
-	if len(fields) == 0 || slices.ContainsFunc(items, func(item jsontree.Node) bool { return len(item.Children) == len(names) }) {
+	if len(fields) == 0 || slices.ContainsFunc(items, func(item jsontree.Node) bool { return len(item.Children) < len(names)+fewestOthers }) {
 		return nil
 	}
 	w.amend(at.parent, at.indent+"in every item: "+strings.Join(fields, ", "), aside)

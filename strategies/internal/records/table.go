@@ -2,6 +2,7 @@ package records
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	mostColumns = 24  // a reader counts cells to find a column
-	mostFields  = 200 // of all items together, before those that never vary are taken out
+	mostColumns  = 24  // a reader counts cells to find a column
+	fewestOthers = 4   // fields that must be left in a record when others are said once
+	mostFields   = 200 // of all items together, before those that never vary are taken out
 )
 
 // A grid is a list of objects, flattened. A cell is empty where the item has
@@ -30,9 +32,10 @@ func (w *writer) table(name string, items []jsontree.Node, at place) bool {
 		return false
 	}
 	var columns, constants []string
+	same := g.sameThroughout()
 	for _, column := range g.columns {
-		if value, ok := g.constant(column); ok && len(items) > 2 {
-			constants = append(constants, column+": "+value)
+		if same[column] {
+			constants = append(constants, column+": "+g.rows[0][column])
 		} else {
 			columns = append(columns, column)
 		}
@@ -117,9 +120,24 @@ func (w *writer) fill(g *grid, object *jsontree.Node, prefix string, next *int) 
 	return true
 }
 
-func (g grid) constant(column string) (string, bool) {
-	value := g.rows[0][column]
-	return value, !slices.ContainsFunc(g.rows, func(row map[string]string) bool { return row[column] != value })
+// sameThroughout returns the columns that are better said once. An object with
+// few other fields keeps its own: it costs little, and reads as a whole.
+func (g grid) sameThroughout() map[string]bool {
+	owner := func(column string) string { return column[:strings.LastIndexByte(column, '.')+1] }
+	same, varying := map[string]bool{}, map[string]int{}
+	for _, column := range g.columns {
+		value := g.rows[0][column]
+		if len(g.rows) > 2 && !slices.ContainsFunc(g.rows, func(row map[string]string) bool { return row[column] != value }) {
+			same[column] = true
+		} else if !strings.HasPrefix(value, "[") {
+			varying[owner(column)]++
+		}
+	}
+	maps.DeleteFunc(same, func(column string, _ bool) bool {
+		others := varying[owner(column)]
+		return others < fewestOthers && (others > 0 || owner(column) == "")
+	})
+	return same
 }
 
 // trimLinks takes from a column of addresses the folders that they share, and returns those.

@@ -48,7 +48,8 @@ func (w *writer) inline(node *jsontree.Node, aside *[]string) (string, bool) {
 		}
 		return scalar(node), true
 	}
-	if room := 2 * inlineBytes; !fits(node, &room) {
+	// A list of several objects is shorter as a table.
+	if room := 2 * inlineBytes; !fits(node, &room) || node.Kind == '[' && len(node.Children) > 3 && node.Children[0].Kind == '{' {
 		return "", false
 	}
 	var parts, set []string

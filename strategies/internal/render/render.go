@@ -33,6 +33,36 @@ func Exact(text string) *document.Document {
 
 // Text renders a text in the best way for its format.
 func Text(text string) (*document.Document, Format) {
+	doc, format := choose(text)
+	return divided(doc), format
+}
+
+// divided cuts long paragraphs into sentences, so that a search can show many
+// in little room.
+func divided(doc *document.Document) *document.Document {
+	out := &document.Document{Omitted: doc.Omitted, Editable: doc.Editable, Units: make([]document.Unit, 0, len(doc.Units))}
+	moved := make([]int, len(doc.Units))
+	for i, unit := range doc.Units {
+		if moved[i] = len(out.Units); unit.Parent != document.Root {
+			unit.Parent = moved[unit.Parent]
+		}
+		if unit.Line > 0 {
+			out.Add(unit)
+			continue
+		}
+		for _, piece := range lines.Passages(unit.Text, unit.Kind == document.Text || unit.Kind == document.Chrome) {
+			unit.Text = piece
+			out.Add(unit)
+			unit = document.Unit{Parent: unit.Parent, Continues: true}
+			if doc.Units[i].Kind == document.Chrome {
+				unit.Kind = document.Chrome
+			}
+		}
+	}
+	return out
+}
+
+func choose(text string) (*document.Document, Format) {
 	if doc, ok := records.Render(text); ok {
 		return doc, JSON
 	}
