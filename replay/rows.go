@@ -117,26 +117,26 @@ type ListRow struct {
 
 // A HistoryRow is one way of compressing a session's history.
 type HistoryRow struct {
-	Input        int     `parquet:"input"`
-	Session      string  `parquet:"session,dict"`
-	Strategy     string  `parquet:"strategy,dict"`
-	Original     int     `parquet:"original"` // tokens of the history that was cut
-	Kept         int     `parquet:"kept"`     // tokens that stand in for it
-	Values       int     `parquet:"values"`   // values from before the cut that were needed after it
-	InView       int     `parquet:"in_view"`
-	OneSearch    int     `parquet:"one_search"` // not in view, but one search away
-	Requests     int     `parquet:"requests"`   // of the user, before the cut
-	RequestsKept int     `parquet:"requests_kept"`
-	SavedUSD     float64 `parquet:"saved_usd"` // after paying for the broken cache
+	Input        int     `parquet:"input" json:"-"`
+	Session      string  `parquet:"session,dict" json:"-"`
+	Strategy     string  `parquet:"strategy,dict" json:"name"`
+	Original     int     `parquet:"original" json:"original"` // tokens of the history that was cut
+	Kept         int     `parquet:"kept" json:"kept"`         // tokens that stand in for it
+	Values       int     `parquet:"values" json:"values"`     // values from before the cut that were needed after it
+	InView       int     `parquet:"in_view" json:"in_view"`
+	OneSearch    int     `parquet:"one_search" json:"one_search"` // not in view, but one search away
+	Requests     int     `parquet:"requests" json:"requests"`     // of the user, before the cut
+	RequestsKept int     `parquet:"requests_kept" json:"requests_kept"`
+	SavedUSD     float64 `parquet:"saved_usd" json:"saved_usd"` // after paying for the broken cache
 }
 
 // A DiscoveryRow is one way of listing a session's tools.
 type DiscoveryRow struct {
-	Input     int    `parquet:"input"`
-	Session   string `parquet:"session,dict"`
-	Discovery string `parquet:"discovery,dict"` // "full", "trimmed" or "smart"
-	Original  int    `parquet:"original"`       // tokens of the full lists
-	Cost      int    `parquet:"cost"`           // the lists, searches and tolls
-	Used      int    `parquet:"used"`           // distinct tools that were called
-	Missed    int    `parquet:"missed"`         // of those, the ones that the first search did not find
+	Input     int    `parquet:"input" json:"-"`
+	Session   string `parquet:"session,dict" json:"-"`
+	Discovery string `parquet:"discovery,dict" json:"discovery"` // "full", "trimmed" or "smart"
+	Original  int    `parquet:"original" json:"original"`        // tokens of the full lists
+	Cost      int    `parquet:"cost" json:"cost"`                // the lists, searches and tolls
+	Used      int    `parquet:"used" json:"used"`                // distinct tools that were called
+	Missed    int    `parquet:"missed" json:"missed"`            // of those, the ones that the first search did not find
 }

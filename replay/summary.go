@@ -135,3 +135,24 @@ func (t *Tally) figures(s *sums) Figures {
 }
 
 func dollars(amount float64) float64 { return math.Round(amount*1e6)/1e6 + 0 }
+
+// A Report is a run's figures, as 'tare replay --json' prints them.
+type Report struct {
+	Strategies []SummaryRow   `json:"strategies"`
+	Run        RunRow         `json:"run"`
+	Corpus     Corpus         `json:"corpus"`
+	Reach      []GroupRow     `json:"reach"`
+	Groups     []GroupRow     `json:"groups,omitempty"`
+	History    []HistoryRow   `json:"history,omitempty"`
+	Discovery  []DiscoveryRow `json:"discovery,omitempty"`
+	Policy     Tuned          `json:"policy"`
+}
+
+// Report gathers the tally's figures, cut along a dimension unless that is "".
+func (t *Tally) Report(run RunRow, by Dimension) Report {
+	report := Report{t.Summary(), run, t.corpus, t.By(ByReach), nil, t.history, t.discovery, t.Tune(run)}
+	if by != "" {
+		report.Groups = t.By(by)
+	}
+	return report
+}

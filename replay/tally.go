@@ -17,6 +17,7 @@ type Tally struct {
 	corpus     Corpus
 	history    []HistoryRow
 	discovery  []DiscoveryRow
+	tuner      tuner
 }
 
 // A group is the finest cut that a Tally keeps. Tool lists have no tool or format.
@@ -45,7 +46,7 @@ type Corpus struct {
 	Hosts            map[string]int `json:"sessions_by_host"`
 }
 
-// Add takes the rows of one or more whole input files.
+// Add takes the rows of one input file.
 func (t *Tally) Add(rows Rows) {
 	if t.sums == nil {
 		t.sums = map[group]*sums{}
@@ -82,6 +83,7 @@ func (t *Tally) Add(rows Rows) {
 		t.discovery = addDiscovery(t.discovery, row)
 	}
 	t.addSamples(rows)
+	t.tuner.add(rows)
 }
 
 func (t *Tally) at(g group) *sums {

@@ -36,6 +36,9 @@ func (p Price) Request(input, cacheWrite, cacheRead, output float64) float64 {
 	return (input*p.Input + cacheWrite*p.CacheWrite + cacheRead*p.CacheRead + output*p.Output) / 1e6
 }
 
+// HourWrite returns the dollars for tokens that are cached for an hour, not five minutes.
+func (p Price) HourWrite(tokens float64) float64 { return p.Request(2*tokens, 0, 0, 0) }
+
 // Carry returns the dollars that tokens cost when they are written to the
 // cache once and then read by so many later requests.
 func (p Price) Carry(tokens float64, reads int) float64 {

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/replay"
+	"github.com/tare/tare/reports"
+)
+
+func init() { commands = append(commands, replayCommand) }
+
+type replayFlags struct {
+	scoreFlags
+	asJSON           bool
+	out, by, explain string
+	shard            string
+}
+
+func replayCommand() *cobra.Command {
+	var f replayFlags
+	cmd := &cobra.Command{
+		Use:   "replay [PATH...]",
+		Short: "Rank token-saving strategies on recorded sessions",
+		Long: `Replay cassettes or agents' transcripts through each strategy, and rank the
+strategies by net: what they save after paying to get back what they left out.
+With no path, it reads the cassettes that 'tare record' and 'tare import' wrote.`,
+		Example: `  tare replay --demo --out report
+  tare replay ~/.claude/projects --by tool
+  tare replay session.jsonl --explain 3
+  tare replay cassettes --peer 'other=other-proxy --'`,
+		RunE: f.run,
+	}
+	f.register(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
+	flags.StringVar(&f.out, "out", "", "write the report and the tuned policy.yaml to this `DIR`")
+	flags.StringVar(&f.by, "by", "", "rank within each `GROUP`: server, tool, format or reach")
+	flags.StringVar(&f.explain, "explain", "", "show the reader's every step on call `[SESSION:]N`, counted from 1")
+	flags.StringVar(&f.shard, "shard", "", "replay only shard `I/N` of the files, for 'tare report' to merge")
+	for _, other := range []string{"out", "by", "shard"} {
+		cmd.MarkFlagsMutuallyExclusive("explain", other)
+	}
+	return cmd
+}
+
+func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
+	by := replay.Dimension(f.by)
+	if !slices.Contains([]replay.Dimension{"", replay.ByServer, replay.ByTool, replay.ByFormat, replay.ByReach}, by) {
+		return usagef("unknown --by %q (known: server, tool, format, reach)", by)
+	}
+	if f.shard != "" {
+		_, err := fmt.Sscanf(f.shard+"\n", "%d/%d\n", &f.options.Shard, &f.options.Shards)
+		if err != nil || f.options.Shards == 0 {
+			return usagef("--shard takes I/N, such as 1/4, not %q", f.shard)
+		}
+	}
+	if f.explain != "" {
+		return f.runExplain(cmd, paths)
+	}
+	return f.with(cmd, paths, func(r *replay.Replay) error {
+		run := r.Settings()
+		tally, err := f.score(cmd, r, run)
+		if err != nil {
+			return err
+		}
+		if f.asJSON {
+			return printIndented(cmd.OutOrStdout(), tally.Report(run, by))
+		}
+		return reports.Print(cmd.OutOrStdout(), run, tally, by)
+	})
+}
+
+// score runs a replay, and writes its report if one was asked for.
+func (f *replayFlags) score(cmd *cobra.Command, r *replay.Replay, run replay.RunRow) (*replay.Tally, error) {
+	if f.out == "" {
+		return r.Run(cmd.Context(), nil)
+	}
+	report, err := reports.Create(f.out, run)
+	if err != nil {
+		return nil, err
+	}
+	defer report.Discard()
+	tally, err := r.Run(cmd.Context(), report.Add)
+	if err != nil {
+		return nil, err
+	}
+	return tally, report.Close(tally)
+}
+
+func (f *replayFlags) runExplain(cmd *cobra.Command, paths []string) error {
+	colon := strings.LastIndexByte(f.explain, ':')
+	call, err := strconv.Atoi(f.explain[colon+1:])
+	if err != nil {
+		return usagef("--explain takes a call's number, or SESSION:NUMBER, not %q", f.explain)
+	}
+	if len(f.names)+len(f.policies)+len(f.peers) == 0 {
+		f.names = []string{"default"}
+	}
+	return f.with(cmd, paths, func(r *replay.Replay) error {
+		explanation, err := r.Explain(cmd.Context(), f.explain[:max(colon, 0)], call)
+		if err != nil {
+			return err
+		}
+		if f.asJSON {
+			return printIndented(cmd.OutOrStdout(), explanation)
+		}
+		return reports.PrintExplanation(cmd.OutOrStdout(), explanation)
+	})
+}
+
+func printIndented[T any](w io.Writer, value T) error {
+	return json.MarshalEncode(jsontext.NewEncoder(w, jsontree.Lenient, jsontext.WithIndent("  ")), value, json.Deterministic(true))
+}

@@ -1,0 +1,32 @@
+package replay
+
+import "sync"
+
+// A memo remembers what a function made of each text. Most strategies leave
+// most results alone, so the same text comes by many times within one call.
+type memo[V any] struct {
+	compute func(string) V
+	mu      sync.Mutex
+	known   map[string]V
+}
+
+func newMemo[V any](compute func(string) V) *memo[V] {
+	return &memo[V]{compute: compute, known: map[string]V{}}
+}
+
+func (m *memo[V]) of(text string) V {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	value, ok := m.known[text]
+	if !ok {
+		value = m.compute(text)
+		m.known[text] = value
+	}
+	return value
+}
+
+func (m *memo[V]) forget() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.known = map[string]V{}
+}

@@ -1,0 +1,234 @@
+// Package replay scores token-saving strategies on recorded sessions, by what
+// they save after paying to get back what they left out.
+//
+//  1. Each call gets its needs: labelled, mined, or "the whole result".
+//  2. A strategy shapes the result, and the host decides what the model sees.
+//  3. For each need, a scripted reader asks for more until the need is met.
+//  4. Every token shown and sent, and a toll for each trip, is a cost, which
+//     the session's turns then give a price.
+//  5. The figures stream out as [Rows], and a [Tally] ranks them and tunes a policy.
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tare/tare/internal/prices"
+	"github.com/tare/tare/recorder"
+	"github.com/tare/tare/recorder/transcripts"
+	"github.com/tare/tare/strategies"
+)
+
+// DefaultToll is the tokens charged for one more round trip: about what it
+// costs to read a context of 20,000 to 50,000 tokens from the cache once more.
+const DefaultToll = 500
+
+// autoHost stands for each session's own host.
+const autoHost = "auto"
+
+// A Candidate is a strategy to score.
+type Candidate struct {
+	Name string
+	// New makes the strategy for one session. If that is an io.Closer it is
+	// closed afterwards, and an error in closing ends the run.
+	New func(strategies.Env) (strategies.Strategy, error)
+}
+
+// Policy returns the candidate that carries out a policy.
+func Policy(name string, policy strategies.Policy) Candidate {
+	return Candidate{name, func(env strategies.Env) (strategies.Strategy, error) { return strategies.New(policy, env) }}
+}
+
+// Builtin returns the built-in strategies of these names, or with none, all.
+func Builtin(names ...string) (candidates []Candidate) {
+	if len(names) == 0 {
+		names = strategies.Names()
+	}
+	for _, name := range names {
+		candidates = append(candidates, Policy(name, strategies.Named(name)))
+	}
+	return candidates
+}
+
+// Options say what to replay and how. Only Paths and Candidates are required.
+type Options struct {
+	Paths      []string // cassettes, transcripts, and folders of them
+	Candidates []Candidate
+	Needs      Mode
+	Host       string // one that [strategies.HostNamed] knows; by default each session's own
+	Toll       int    // usually [DefaultToll]
+	LookingFor bool   // calls carry the question to a strategy that takes it
+	Prices     string // a file that overrides the price table; by default the user's own, if any
+
+	Shard, Shards int // replay only every Shards-th file, starting with the Shard-th
+
+	Warn     func(error)      // takes what was skipped, in order
+	Progress func(size int64) // takes the size of each finished file
+}
+
+// Check reports options that cannot be right, whatever the files hold.
+func (o Options) Check() error {
+	if o.Host != "" && o.Host != autoHost {
+		if _, err := strategies.HostNamed(o.Host); err != nil {
+			return err
+		}
+	}
+	for i, c := range o.Candidates {
+		if slices.ContainsFunc(o.Candidates[:i], func(earlier Candidate) bool { return earlier.Name == c.Name }) {
+			return fmt.Errorf("two strategies are named %q", c.Name)
+		}
+	}
+	switch {
+	case !slices.Contains([]Mode{"", Auto, Labelled, Mined, Whole}, o.Needs):
+		return fmt.Errorf("unknown needs %q (known: auto, labelled, mined, whole)", o.Needs)
+	case o.Toll < 0 || o.Toll > assumedWindow:
+		return fmt.Errorf("the toll is %d, and must be from 0 to %d tokens", o.Toll, assumedWindow)
+	case (o.Shard != 0 || o.Shards != 0) && (o.Shard < 1 || o.Shard > o.Shards):
+		return fmt.Errorf("there is no shard %d of %d; they count from 1", o.Shard, o.Shards)
+	case len(o.Candidates) == 0:
+		return errors.New("no strategy to score")
+	}
+	return nil
+}
+
+// A Replay is a corpus that is ready to be scored.
+type Replay struct {
+	options Options
+	files   []recorder.File
+	prices  prices.Table
+}
+
+// New finds the files and checks the options.
+func New(o Options) (r *Replay, err error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	o.Needs, o.Host = cmp.Or(o.Needs, Auto), cmp.Or(o.Host, autoHost)
+	o.Shard, o.Shards = max(o.Shard, 1), max(o.Shards, 1)
+	r = &Replay{options: o}
+	if r.prices, err = prices.Load(o.Prices); err != nil {
+		return nil, err
+	}
+	r.files, err = recorder.Find(o.Paths...)
+	return r, err
+}
+
+// Settings returns the row that describes the run.
+func (r *Replay) Settings() RunRow {
+	o := r.options
+	return RunRow{
+		Version: Version, Needs: string(o.Needs), Host: o.Host, Toll: o.Toll, LookingFor: o.LookingFor,
+		PricesDate: r.prices.Date, Inputs: len(r.files), Shard: o.Shard, Shards: o.Shards,
+	}
+}
+
+// Size returns the bytes of the files that Run reads.
+func (r *Replay) Size() (size int64) {
+	for _, input := range r.inputs() {
+		size += r.files[input].Size
+	}
+	return size
+}
+
+// inputs returns the places of this shard's files.
+func (r *Replay) inputs() (places []int) {
+	for i := r.options.Shard - 1; i < len(r.files); i += r.options.Shards {
+		places = append(places, i)
+	}
+	return places
+}
+
+// An outcome is what came of one file.
+type outcome struct {
+	rows     Rows
+	warnings []error
+	err      error
+}
+
+// Run scores the files on every core, and returns the tally of their rows.
+// If emit is not nil it gets each file's rows, in the order of the files.
+func (r *Replay) Run(ctx context.Context, emit func(Rows) error) (*Tally, error) {
+	ctx, stop := context.WithCancel(ctx)
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	// Workers may run this far ahead of a slow file, which bounds the rows that wait.
+	pending := make(chan chan outcome, 8*runtime.GOMAXPROCS(0))
+	catalog := transcripts.NewCatalog(r.files)
+	go func() {
+		defer close(pending)
+		for _, input := range r.inputs() {
+			done := make(chan outcome, 1)
+			pending <- done
+			workers.Go(func() error {
+				done <- r.replayFile(ctx, catalog, input)
+				return nil
+			})
+		}
+	}()
+	defer func() {
+		stop()
+		for done := range pending {
+			<-done
+		}
+	}()
+
+	tally := new(Tally)
+	for _, input := range r.inputs() {
+		out := <-<-pending
+		r.tell(out.warnings, r.files[input].Size)
+		if out.err == nil && emit != nil && len(out.rows.Sessions) > 0 {
+			out.err = emit(out.rows)
+		}
+		if out.err != nil {
+			return nil, out.err
+		}
+		tally.Add(out.rows)
+	}
+	// One shard of many may well be empty.
+	if tally.Corpus().Calls == 0 && (r.options.Shards == 1 || len(r.files) == 0) {
+		return nil, fmt.Errorf("%w in %s", ErrNoCalls, strings.Join(r.options.Paths, ", "))
+	}
+	return tally, nil
+}
+
+// ErrNoCalls is the error of a corpus that gives nothing to score.
+var ErrNoCalls = errors.New("no answered tool call")
+
+func (r *Replay) tell(warnings []error, size int64) {
+	if r.options.Warn != nil {
+		for _, warning := range warnings {
+			r.options.Warn(warning)
+		}
+	}
+	if r.options.Progress != nil {
+		r.options.Progress(size)
+	}
+}
+
+func (r *Replay) replayFile(ctx context.Context, catalog transcripts.Catalog, input int) (out outcome) {
+	if out.err = ctx.Err(); out.err != nil {
+		return out
+	}
+	file := r.files[input]
+	source, err := newNeedSource(r.options.Needs, file.Path)
+	if err != nil {
+		return outcome{err: err}
+	}
+	for session, err := range catalog.Sessions(file) {
+		if err == nil {
+			err = r.replaySession(ctx, input, session, source, &out)
+		}
+		if out.err = err; err != nil {
+			return out
+		}
+	}
+	out.warnings = append(out.warnings, source.unused()...)
+	return out
+}
