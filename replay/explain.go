@@ -83,7 +83,7 @@ func (s *sessionRun) explain(ctx context.Context, number int) (_ *Explanation, e
 
 	subject, toll := s.subjectOf(call), s.options.Toll
 	e := &Explanation{
-		Session: s.session.Name, Call: number, Server: call.Server, Tool: call.Tool.Name, Arguments: strings.TrimSpace(string(call.Arguments)),
+		Session: s.session.Name, Call: number, Server: call.Server, Tool: call.Tool.Name, Arguments: strings.ToValidUTF8(string(call.Arguments), "\uFFFD"),
 		Host: s.host.String(), Original: subject.original, Tokens: s.tokens.of(subject.original),
 	}
 	usable := s.usable(subject, needs[call])

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/recorder"
+	"github.com/tare/tare/replay/mine"
 )
 
 // A Mode says where needs come from.
@@ -27,7 +28,6 @@ const (
 
 const (
 	kindWhole     = "whole"
-	kindAction    = "action"
 	sourceAssumed = "assumed"
 )
 
@@ -114,7 +114,7 @@ func (l *label) check() error {
 	switch {
 	case l.Server == "" || l.ID == nil:
 		return errors.New(`a need names its call by "server" and "id"`)
-	case !slices.Contains([]string{"lookup", "multi", kindAction, kindWhole}, l.Kind):
+	case !slices.Contains([]string{"lookup", "multi", "action", kindWhole}, l.Kind):
 		return fmt.Errorf("unknown kind of need %q (known: lookup, multi, action, whole)", l.Kind)
 	case l.Kind != kindWhole && (l.Question == "" || len(l.Evidence) == 0 || slices.Contains(l.Evidence, "")):
 		return fmt.Errorf(`a need of kind %s takes a "question" and "evidence"`, l.Kind)
@@ -125,6 +125,11 @@ func (l *label) check() error {
 // needs returns the labelled or mined needs of each call that has any.
 func (s needSource) needs(session *recorder.Session) map[*recorder.Call][]need {
 	needs := map[*recorder.Call][]need{}
+	if s.mode == Mined {
+		for call, mined := range mine.Needs(session) {
+			needs[call] = []need{{mined.Kind, mined.Question, mined.Evidence, string(Mined)}}
+		}
+	}
 	for _, call := range session.Calls {
 		for _, l := range s.byCall[callKey{call.Server, call.ID}] {
 			l.used = true

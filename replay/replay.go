@@ -33,30 +33,6 @@ const DefaultToll = 500
 // autoHost stands for each session's own host.
 const autoHost = "auto"
 
-// A Candidate is a strategy to score.
-type Candidate struct {
-	Name string
-	// New makes the strategy for one session. If that is an io.Closer it is
-	// closed afterwards, and an error in closing ends the run.
-	New func(strategies.Env) (strategies.Strategy, error)
-}
-
-// Policy returns the candidate that carries out a policy.
-func Policy(name string, policy strategies.Policy) Candidate {
-	return Candidate{name, func(env strategies.Env) (strategies.Strategy, error) { return strategies.New(policy, env) }}
-}
-
-// Builtin returns the built-in strategies of these names, or with none, all.
-func Builtin(names ...string) (candidates []Candidate) {
-	if len(names) == 0 {
-		names = strategies.Names()
-	}
-	for _, name := range names {
-		candidates = append(candidates, Policy(name, strategies.Named(name)))
-	}
-	return candidates
-}
-
 // Options say what to replay and how. Only Paths and Candidates are required.
 type Options struct {
 	Paths      []string // cassettes, transcripts, and folders of them

@@ -82,7 +82,7 @@ func (r *Replay) replaySession(ctx context.Context, input int, session *recorder
 // enlist makes each candidate's strategy for this session.
 func (s *sessionRun) enlist(ctx context.Context, lists []*toolList, needs map[*recorder.Call][]need) error {
 	for _, candidate := range s.options.Candidates {
-		strategy, err := candidate.New(strategies.Env{Counter: memoCounter{s.tokens}, Store: &s.store, Host: s.host})
+		strategy, err := s.strategyOf(ctx, candidate, lists, needs)
 		if err != nil {
 			return fmt.Errorf("%s: %w", candidate.Name, err)
 		}

@@ -18,7 +18,7 @@ func PrintExplanation(w io.Writer, e *replay.Explanation) error {
 		}
 	}
 	say("Call %d of %s: %s/%s %s", e.Call, e.Session, e.Server, e.Tool, e.Arguments)
-	say("Original, as host %s shows it: %s", e.Host, plural(e.Tokens, "token"))
+	say("Original, as host %s shows it: %s", e.Host, Plural(e.Tokens, "token"))
 	quote(e.Original)
 
 	quoted := map[string]bool{e.Original: true}
@@ -29,7 +29,7 @@ func PrintExplanation(w io.Writer, e *replay.Explanation) error {
 			say("Evidence: %q", walk.Evidence)
 		}
 		for i, step := range walk.Steps {
-			heading := fmt.Sprintf("Step %d, %s: %s", i+1, strings.TrimSpace(step.Rung+" "+step.Sent), plural(step.Tokens, "token"))
+			heading := fmt.Sprintf("Step %d, %s: %s", i+1, strings.TrimSpace(step.Rung+" "+step.Sent), Plural(step.Tokens, "token"))
 			if step.Toll > 0 {
 				heading += " and a toll of " + Count(step.Toll)
 			}
@@ -45,7 +45,7 @@ func PrintExplanation(w io.Writer, e *replay.Explanation) error {
 		if walk.Lost {
 			outcome = "Lost, which pays a toll and the original on top"
 		}
-		say("%s: cost %s against %s, net %s", outcome, Count(walk.Cost), Count(walk.Original), share(walk.Original-walk.Cost, walk.Original))
+		say("%s: cost %s against %s, net %s", outcome, Count(walk.Cost), Count(walk.Original), Share(walk.Original-walk.Cost, walk.Original))
 	}
 	_, err := io.WriteString(w, b.String())
 	return err

@@ -2,16 +2,12 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/replay"
 	"github.com/tare/tare/reports"
 )
@@ -73,7 +69,7 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 			return err
 		}
 		if f.asJSON {
-			return printIndented(cmd.OutOrStdout(), tally.Report(run, by))
+			return printJSON(cmd, tally.Report(run, by))
 		}
 		return reports.Print(cmd.OutOrStdout(), run, tally, by)
 	})
@@ -111,12 +107,8 @@ func (f *replayFlags) runExplain(cmd *cobra.Command, paths []string) error {
 			return err
 		}
 		if f.asJSON {
-			return printIndented(cmd.OutOrStdout(), explanation)
+			return printJSON(cmd, explanation)
 		}
 		return reports.PrintExplanation(cmd.OutOrStdout(), explanation)
 	})
-}
-
-func printIndented[T any](w io.Writer, value T) error {
-	return json.MarshalEncode(jsontext.NewEncoder(w, jsontree.Lenient, jsontext.WithIndent("  ")), value, json.Deterministic(true))
 }

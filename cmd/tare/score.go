@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/tare/tare/benchmarks"
 	"github.com/tare/tare/internal/home"
 	"github.com/tare/tare/replay"
 	"github.com/tare/tare/strategies"
@@ -30,6 +31,7 @@ func (f *scoreFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.demo, "demo", false, "replay the bundled corpus")
 	flags.StringSliceVar(&f.names, "strategy", nil, "score only these `NAMES`: "+strings.Join(strategies.Names(), ", "))
 	flags.StringArrayVar(&f.policies, "policy", nil, "also score this policy `FILE` (repeatable)")
+	flags.StringArrayVar(&f.peers, "peer", nil, "also score the MCP proxy `NAME=COMMAND`, which gets a mock server's command appended (repeatable)")
 	flags.StringVar(&f.options.Host, "host", "auto", "count what this `HOST` shows: text, claude-code, codex, vscode, openclaw, or each session's own")
 	flags.StringVar((*string)(&f.options.Needs), "needs", "auto", "take needs in this `MODE`: labelled, mined, whole, or labelled where there are labels and else mined")
 	flags.BoolVar(&f.options.LookingFor, "looking-for", false, "send each need's question with its call")
@@ -53,6 +55,20 @@ func (f *scoreFlags) candidates() ([]replay.Candidate, error) {
 			candidates = append(candidates, replay.Policy(file, policy))
 		}
 	}
+	for _, peer := range f.peers {
+		name, command, _ := strings.Cut(peer, "=")
+		if name == "" || strings.TrimSpace(command) == "" || strings.Contains(name, " ") {
+			return nil, usagef("--peer takes NAME='COMMAND', not %q", peer)
+		}
+		if slices.Contains(strategies.Names(), name) {
+			return nil, usagef("--peer %s has the name of a built-in strategy; choose another", name)
+		}
+		self, err := os.Executable()
+		if err != nil {
+			return nil, err
+		}
+		candidates = append(candidates, replay.Peer(name, command, self, "mock"))
+	}
 	return candidates, nil
 }
 
@@ -65,8 +81,20 @@ func (f *scoreFlags) with(cmd *cobra.Command, paths []string, use func(*replay.R
 	if err := o.Check(); err != nil {
 		return usageError{err}
 	}
-	o.Paths = paths
-	if len(o.Paths) == 0 {
+	switch o.Paths = paths; {
+	case f.demo && len(paths) > 0:
+		return usagef("--demo replays the bundled corpus, and takes no path")
+	case f.demo:
+		dir, err := os.MkdirTemp("", "tare-demo-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		if err := os.CopyFS(dir, benchmarks.Corpus); err != nil {
+			return err
+		}
+		o.Paths = []string{dir}
+	case len(paths) == 0:
 		own, err := home.Path("cassettes")
 		if err != nil {
 			return err
