@@ -30,7 +30,7 @@ func (f *file) diff() string {
 func (d *document) masked() []byte {
 	m := masker{source: d.Source}
 	if d.root != nil {
-		m.walk(d.root, "", false)
+		m.walk(d.root, "", false, redact.Redactor{})
 	}
 	slices.SortFunc(m.values, func(a, b jsonc.Edit) int { return a.Start - b.Start })
 	var out strings.Builder
@@ -41,33 +41,36 @@ func (d *document) masked() []byte {
 		out.WriteString(between + value.Text)
 		done = value.End
 	}
-	return []byte(redact.Redactor{}.With(m.secrets...).Text(out.String()))
+	return []byte(redact.Text(out.String()))
 }
 
 type masker struct {
-	source  jsonc.Source
-	values  []jsonc.Edit
-	secrets []string // to be hidden in arguments too
+	source jsonc.Source
+	values []jsonc.Edit
 }
 
-func (m *masker) walk(n *jsonc.Node, key string, private bool) {
+func (m *masker) walk(n *jsonc.Node, key string, private bool, own redact.Redactor) {
 	shown := []string{"command", "args", "url", "httpUrl", "type", "transport", "matcher", "cwd", "env_vars", "bearer_token_env_var"}
 	switch {
 	case n.Kind == jsonc.Object:
+		// A server's arguments may repeat a secret of its env.
+		for _, variable := range n.Get("env").Of(jsonc.Object) {
+			if redact.IsSecretVariable(variable.Key) {
+				own = own.With(variable.Text)
+			}
+		}
 		for _, child := range n.Children {
-			m.walk(child, child.Key, private || key == "env" || strings.HasSuffix(key, "headers"))
+			m.walk(child, child.Key, private || key == "env" || strings.HasSuffix(key, "headers"), own)
 		}
 	case n.Kind == jsonc.Array:
 		for i, child := range n.Children {
 			flag := n.Children[max(0, i-1)].Text
 			secret := i > 0 && strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && redact.IsSecretVariable(flag)
-			m.walk(child, key, private || secret)
+			m.walk(child, key, private || secret, own)
 		}
 	case private || n.Kind == jsonc.String && !slices.Contains(shown, key):
-		if m.values = append(m.values, set(n, mask)); redact.IsSecretVariable(key) {
-			m.secrets = append(m.secrets, n.Text)
-		}
+		m.values = append(m.values, set(n, mask))
 	default:
-		m.values = append(m.values, set(n, urlQuery().ReplaceAllString(m.source.Raw(n.Span), "${1}***")))
+		m.values = append(m.values, set(n, urlQuery().ReplaceAllString(own.Text(m.source.Raw(n.Span)), "${1}***")))
 	}
 }

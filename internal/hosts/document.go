@@ -53,7 +53,7 @@ func (s jsonSyntax) rename(n *jsonc.Node, key string) []jsonc.Edit {
 }
 
 func (s jsonSyntax) insert(parent, after *jsonc.Node, key, value string) jsonc.Edit {
-	member := s.source.KeyLike(parent.Children[0], key) + ": " + value
+	member := s.source.MemberLike(parent.Children[0], key, value)
 	if after == nil {
 		return s.source.Prepend(parent, member)
 	}
@@ -67,5 +67,5 @@ func (s jsonSyntax) remove(parent *jsonc.Node, gone ...*jsonc.Node) []jsonc.Edit
 func (s jsonSyntax) inline(n *jsonc.Node) string { return s.source.Raw(n.Span) }
 
 func (s jsonSyntax) object(like *jsonc.Node, key, value string) string {
-	return "{" + s.source.KeyLike(like, key) + ": " + value + "}"
+	return "{" + s.source.MemberLike(like, key, value) + "}"
 }

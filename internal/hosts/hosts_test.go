@@ -3,6 +3,7 @@ package hosts
 import (
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,8 +11,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"github.com/tare/tare/internal/jsonc"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/installed")
@@ -25,7 +24,7 @@ type trial struct {
 	path string
 }
 
-func newTrial(t *testing.T, name string) trial {
+func newTrial(t testing.TB, name string) trial {
 	dir := t.TempDir()
 	for _, variable := range []string{"HOME", "USERPROFILE", "AppData", "XDG_CONFIG_HOME", "TARE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"} {
 		t.Setenv(variable, dir)
@@ -175,23 +174,15 @@ func TestAnyLayoutComesBack(t *testing.T) {
 				t.Fatalf("installed as %q", s.Command)
 			}
 			r.run(r.host.Uninstall(Options{}))
-			if !strings.Contains(original, layout.assign+"{}") {
+			// A member that was set aside may come back on the other side of a comment.
+			bare := strings.NewReplacer(" // note", "", " # note", "", "\n", "", "\t", "", " ", "")
+			if got := r.read(r.path); !strings.Contains(original, "{}") || !strings.Contains(original, "note") {
 				r.expect(original)
-			} else if got := r.read(r.path); !sameValues(r.path, got, original) { // what was set aside comes back in tare's spelling
+			} else if bare.Replace(got) != bare.Replace(original) || strings.Count(got, "note") != strings.Count(original, "note") {
 				t.Fatalf("%s\ncame back as\n%s", original, got)
 			}
 		})
 	}
-}
-
-func sameValues(name, a, b string) bool {
-	var equal func(a, b *jsonc.Node) bool
-	equal = func(a, b *jsonc.Node) bool {
-		return a.Key == b.Key && a.Text == b.Text && slices.EqualFunc(a.Children, b.Children, equal)
-	}
-	first, errA := parse(name, a)
-	second, errB := parse(name, b)
-	return errA == nil && errB == nil && equal(first.root, second.root)
 }
 
 func FuzzTOML(f *testing.F) {
@@ -210,4 +201,18 @@ func FuzzTOML(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkInstall(b *testing.B) {
+	var config strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&config, "s%d: {\n command: 'npx',\n env: {API_KEY: 'secret-%08[1]d'},\n},\n", i)
+	}
+	r := newTrial(b, "cursor")
+	r.write("{mcpServers: {\n" + config.String() + "}}")
+	for b.Loop() {
+		plan, err := r.host.Install(proxy)
+		r.check(err)
+		r.check(plan.Run(io.Discard, true))
+	}
 }

@@ -63,7 +63,20 @@ func (s Source) lead(n *Node) string {
 }
 
 // separator is what stands between n and a new neighbour.
-func (s Source) separator(n *Node) string { return "," + cmp.Or(s.lead(n), " ") }
+func (s Source) separator(n *Node) string { return "," + cmp.Or(s.lead(n), s.space(n)) }
+
+// space is what follows a colon or a comma near n: nothing in minified JSON.
+func (s Source) space(n *Node) string {
+	if s[n.KeySpan.End:n.Start] == ":" {
+		return ""
+	}
+	return " "
+}
+
+// MemberLike spells a member as a neighbour is spelled.
+func (s Source) MemberLike(neighbour *Node, key, value string) string {
+	return s.KeyLike(neighbour, key) + ":" + s.space(neighbour) + value
+}
 
 // After inserts an element, or a member with its key, after n.
 func (s Source) After(n *Node, text string) Edit {
