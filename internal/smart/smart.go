@@ -1,0 +1,170 @@
+// Package smart changes how a server's tools are listed, as a layer over a
+// [wire.Conn] that carries no batches. [Trim] shortens the list. [Wrap] hides it:
+//
+//  1. It reads the whole list from below, and shows three tools instead (catalog.go).
+//  2. It answers searches itself, and turns call_tool into a plain call of the
+//     tool that it names (calls.go).
+//
+// It stands above the policy and the gateway, so a result is shaped under the
+// real tool's rule, and a tool that they do not list can be neither found nor called.
+package smart
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/internal/wire"
+	"github.com/tare/tare/strategies"
+	"github.com/tare/tare/strategies/discovery"
+)
+
+// mostWaiting bounds the requests that wait for the tool list.
+const mostWaiting = 1024
+
+// Options say whose tools these are.
+type Options struct {
+	// Server is the name of the one server, if there is no Locate.
+	Server string
+	// Locate, for a gateway, returns the server behind a listed name. A tool
+	// of no server is tare's own, and stays in the list.
+	Locate func(name string) (server string, tool strategies.Tool)
+	// Pinned, if set, says which tools stay in the list, by listed name.
+	Pinned func(name string) bool
+}
+
+type session struct {
+	Options
+	server wire.Conn
+	out    *wire.Queue
+	ctx    context.Context // ends with the server
+
+	idPrefix string // keeps this layer's requests apart from the client's
+	lastID   atomic.Int64
+
+	fetching chan struct{} // holds a token while the list is being read
+	catalog  atomic.Pointer[catalog]
+	changes  atomic.Int64 // how often the server has said that its list changed
+	harmless atomic.Bool  // the client was last told that call_tool only reads
+
+	mu      sync.Mutex
+	waiting map[string]context.CancelFunc  // the client's requests that wait for the list
+	pending map[string]func(*wire.Message) // what to do with a response, by id
+}
+
+// Wrap returns a server's Conn in smart mode.
+func Wrap(server wire.Conn, options Options) wire.Conn {
+	ctx, stop := context.WithCancel(context.Background())
+	s := &session{
+		Options: options, server: server, out: wire.NewQueue(), ctx: ctx, idPrefix: "smart-" + rand.Text()[:12], fetching: make(chan struct{}, 1),
+		waiting: map[string]context.CancelFunc{}, pending: map[string]func(*wire.Message){},
+	}
+	go func() {
+		defer stop()
+		s.out.End(s.readServer())
+	}()
+	return s
+}
+
+func (s *session) Read() (*wire.Message, error) { return s.out.Read() }
+
+func (s *session) Close() error { return s.server.Close() }
+
+func (s *session) Write(m *wire.Message) error {
+	if id := m.Cancels(); id != nil {
+		s.cancel(wire.Key(id))
+	}
+	if !m.IsRequest() {
+		return s.server.Write(m)
+	}
+	switch m.Method {
+	case "tools/list":
+		return s.withCatalog(m, false, s.list)
+	case "tools/call":
+		switch jsontree.Unquote(m.Param("name")) {
+		case discovery.GroupsTool:
+			return s.withCatalog(m, s.isCurrent(), s.groups)
+		case discovery.FindTool:
+			return s.withCatalog(m, s.isCurrent(), s.find)
+		case discovery.CallTool:
+			return s.withCatalog(m, s.isCurrent() && s.catalog.Load().lookUp(m) != nil, s.call)
+		}
+	}
+	return s.server.Write(m)
+}
+
+// withCatalog serves a request at once if the catalog will do, and else after
+// reading the list anew. That must not hold up the client's other messages,
+// since the server may want an answer from it first.
+func (s *session) withCatalog(m *wire.Message, current bool, serve func(*wire.Message, *catalog) error) error {
+	if current {
+		return serve(m, s.catalog.Load())
+	}
+	ctx, cancel := context.WithCancel(s.ctx)
+	key := wire.Key(m.ID)
+	s.mu.Lock()
+	_, refused := s.waiting[key]
+	if refused = refused || len(s.waiting) >= mostWaiting; !refused {
+		s.waiting[key] = cancel
+	}
+	s.mu.Unlock()
+	if refused {
+		cancel()
+		return s.out.Write(wire.NewError(m.ID, wire.CodeInvalidRequest, "this id is in use, or %d requests wait for the tool list already", mostWaiting))
+	}
+	go func() {
+		defer cancel()
+		tools, failure := s.refresh(ctx, m)
+		s.mu.Lock()
+		delete(s.waiting, key)
+		s.mu.Unlock()
+		// A write fails only once the session has ended.
+		if failure != nil {
+			_ = s.out.Write(failure.With(m.ID, "id"))
+		} else if ctx.Err() == nil {
+			_ = serve(m, tools)
+		}
+	}()
+	return nil
+}
+
+func (s *session) cancel(key string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if delete(s.pending, key); s.waiting[key] != nil {
+		s.waiting[key]()
+	}
+}
+
+// send passes a request down, and has its response handled on the reading goroutine.
+func (s *session) send(request *wire.Message, handle func(response *wire.Message)) error {
+	s.mu.Lock()
+	s.pending[wire.Key(request.ID)] = handle
+	s.mu.Unlock()
+	return s.server.Write(request)
+}
+
+func (s *session) readServer() error {
+	for {
+		m, err := s.server.Read()
+		if err != nil {
+			return err
+		}
+		var handle func(*wire.Message)
+		if m.IsResponse() {
+			s.mu.Lock()
+			handle = s.pending[wire.Key(m.ID)]
+			delete(s.pending, wire.Key(m.ID))
+			s.mu.Unlock()
+		} else if m.Method == "notifications/tools/list_changed" {
+			s.changes.Add(1)
+		}
+		if handle != nil {
+			handle(m)
+		} else {
+			_ = s.out.Write(m) // the queue is ended only after this loop
+		}
+	}
+}
