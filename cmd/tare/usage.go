@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/tare/tare/internal/usage"
+	"github.com/tare/tare/internal/wire"
 	"github.com/tare/tare/strategies/gates"
 )
 
@@ -52,10 +52,13 @@ func (f *gateFlags) service() (*usage.Service, error) {
 }
 
 func usageServeCommand() *cobra.Command {
-	var flags gateFlags
+	var (
+		flags  gateFlags
+		listen listenFlags
+	)
 	cmd := &cobra.Command{
 		Use:     "serve",
-		Short:   "Serve the usage tools over stdio",
+		Short:   "Serve the usage tools over MCP",
 		Example: "  claude mcp add tare-usage -- tare usage serve --gate calibrated",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -63,9 +66,11 @@ func usageServeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return service.Server().Run(cmd.Context(), &mcp.StdioTransport{})
+			server := service.Server()
+			return listen.serve(cmd, func(string) (wire.Conn, error) { return wire.InProcess(server) })
 		},
 	}
+	listen.register(cmd)
 	flags.register(cmd)
 	return cmd
 }

@@ -24,15 +24,7 @@ type Service struct {
 	Options
 	history  History
 	fetching sync.Mutex // lets one call ask the endpoint for all that wait
-
-	mu    sync.Mutex
-	marks map[markKey]mark
-}
-
-// Each session has its own marks, so that two never overwrite each other's.
-type markKey struct {
-	session *mcp.ServerSession
-	name    string
+	marks    sync.Map   // a mark for each markKey
 }
 
 // NewService returns a service over the user's history.
@@ -42,7 +34,7 @@ func NewService(options Options) (*Service, error) {
 		return nil, err
 	}
 	history, err := OpenHistory()
-	return &Service{Options: options, history: history, marks: map[markKey]mark{}}, err
+	return &Service{Options: options, history: history}, err
 }
 
 // NewServer returns an MCP server with the usage tools.
