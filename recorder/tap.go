@@ -3,6 +3,7 @@ package recorder
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,11 +17,11 @@ type Recording struct {
 	// Path is the cassette that all sessions are added to. If it is empty,
 	// each gets a new one in the data directory.
 	Path string
-	// Warn is told, once, that something could not be recorded.
+	// Warn is told once if the disk fails, and once if a message cannot be recorded.
 	Warn func(error)
 
-	creating sync.Mutex
-	warning  sync.Once
+	creating          sync.Mutex
+	ofDisk, ofMessage sync.Once
 }
 
 // Dial starts a session with a server, and records it under a name. A disk
@@ -58,7 +59,11 @@ func (r *Recording) create(name string, redactor redact.Redactor) (_ *Writer, er
 }
 
 func (r *Recording) warn(err error) {
-	r.warning.Do(func() { r.Warn(fmt.Errorf("the session goes on, but is not fully recorded: %w", err)) })
+	warning := &r.ofMessage
+	if _, isDisk := errors.AsType[*fs.PathError](err); isDisk {
+		warning = &r.ofDisk
+	}
+	warning.Do(func() { r.Warn(fmt.Errorf("the session goes on, but is not fully recorded: %w", err)) })
 }
 
 // A tap writes each message to the cassette before it passes it on, so

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"net"
 	"os"
@@ -29,10 +30,6 @@ func npmProgram(t *testing.T, name string) string {
 	}
 	return path
 }
-
-// intendedDifferences are the checks that the default policy fails by design.
-// docs/transports.md gives the reasons.
-var intendedDifferences = map[string][]string{}
 
 // TestConformance holds tare to every check of the official suite that the
 // SDK's conformance server passes directly.
@@ -65,7 +62,7 @@ func TestConformance(t *testing.T) {
 							lost = append(lost, check)
 						}
 					}
-					if !slices.Equal(lost, intendedDifferences[version+"/"+name]) {
+					if len(lost) > 0 {
 						t.Errorf("passed directly but not through tare:\n%s", strings.Join(lost, "\n"))
 					}
 				})
@@ -79,8 +76,7 @@ func (s *sandbox) conformanceServer(program, version string) string {
 	s.check(err)
 	address := free.Addr().String()
 	free.Close()
-	stateless := map[bool]string{true: "-stateless=true", false: "-stateless=false"}[version == wire.ModernVersion]
-	s.background(program, "-http="+address, stateless)
+	s.background(program, "-http="+address, fmt.Sprint("-stateless=", version == wire.ModernVersion))
 	s.eventually("the server listens", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil

@@ -30,6 +30,8 @@ type child struct {
 	exited  chan struct{}
 	status  int           // set before exited is closed
 	stopped chan struct{} // closed when tare had to signal it, so its status says nothing
+	silent  chan struct{} // closed at the end of its output
+	silence func()
 	closing sync.Once
 }
 
@@ -46,7 +48,8 @@ func startChild(e Endpoint) (Conn, error) {
 	}
 	defer childOut.Close()
 	cmd.Stdout = childOut
-	c := &child{stdout: stdout, exited: make(chan struct{}), stopped: make(chan struct{})}
+	c := &child{stdout: stdout, exited: make(chan struct{}), stopped: make(chan struct{}), silent: make(chan struct{})}
+	c.silence = sync.OnceFunc(func() { close(c.silent) })
 	stdin, err := cmd.StdinPipe()
 	if err == nil {
 		c.tree, err = startTree(cmd)
@@ -85,6 +88,7 @@ func (c *child) Read() (*Message, error) {
 
 // end returns why the server's output is over.
 func (c *child) end(err error) error {
+	c.silence()
 	c.Close()
 	c.stdout.Close()
 	select {
@@ -104,8 +108,11 @@ func (c *child) Close() error {
 		c.stdin.Close()
 		if !within(exitGrace, c.exited) {
 			close(c.stopped)
-			c.tree.terminate()
-			within(exitGrace, c.exited)
+		}
+		// A launcher such as npx may leave before the server that it runs.
+		c.tree.terminate()
+		if within(exitGrace, c.exited) {
+			within(exitGrace, c.silent)
 		}
 		c.tree.kill()
 		<-c.exited

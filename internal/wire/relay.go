@@ -5,11 +5,12 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// drainTime is how long replies are awaited after the client's input has
-// ended. Many servers drop their work at the end of input, so it is held back.
+// drainTime is how long each further reply is awaited after the client's input
+// has ended. Many servers drop their work at the end of input, so it is held back.
 const drainTime = 5 * time.Second
 
 // Relay copies messages both ways until the server's side ends, which it
@@ -28,7 +29,7 @@ func Relay(ctx context.Context, client, server Conn) error {
 		for {
 			m, err := client.Read()
 			if err != nil {
-				open.await(drainTime)
+				open.await()
 				stop()
 				return
 			}
@@ -48,9 +49,11 @@ func Relay(ctx context.Context, client, server Conn) error {
 			if m, cause = server.Read(); cause != nil {
 				return
 			}
+			open.writing.Store(true)
 			if client.Write(m) != nil {
 				stop()
 			}
+			open.writing.Store(false)
 			open.answered(m)
 		}
 	}()
@@ -65,6 +68,8 @@ func Relay(ctx context.Context, client, server Conn) error {
 
 // openRequests are the client's requests that are still to be answered.
 type openRequests struct {
+	writing atomic.Bool // the client, not the server, is what they wait for
+
 	mu      sync.Mutex
 	ids     map[string]bool
 	settled chan struct{} // signalled at each answer
@@ -88,27 +93,21 @@ func (o *openRequests) answered(m *Message) {
 	for _, part := range m.Parts() {
 		if part.IsResponse() {
 			delete(o.ids, Key(part.ID))
+			select {
+			case o.settled <- struct{}{}:
+			default:
+			}
 		}
-	}
-	select {
-	case o.settled <- struct{}{}:
-	default:
 	}
 }
 
-// await returns when none is open, or at the limit.
-func (o *openRequests) await(limit time.Duration) {
-	timeout := time.After(limit)
+// await returns when none is open, or the server has stopped answering.
+func (o *openRequests) await() {
 	for {
 		o.mu.Lock()
 		left := len(o.ids)
 		o.mu.Unlock()
-		if left == 0 {
-			return
-		}
-		select {
-		case <-o.settled:
-		case <-timeout:
+		if left == 0 || !within(drainTime, o.settled) && !o.writing.Load() {
 			return
 		}
 	}

@@ -1,8 +1,12 @@
 package wire
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -51,6 +55,30 @@ func TestAnUnansweredRequestDoesNotOutliveTheClient(t *testing.T) {
 		start := time.Now()
 		if err := <-outcome; err != nil || time.Since(start) != drainTime {
 			t.Errorf("ended after %v with %v", time.Since(start), err)
+		}
+	})
+}
+
+func TestASlowClientGetsItsRepliesAfterItsInputHasEnded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const total = 100
+		replies, out := io.Pipe()
+		var requests strings.Builder
+		for id := range total {
+			fmt.Fprintf(&requests, `{"id":%d,"method":"m"}`+"\n", id)
+		}
+		near, far := Pipe()
+		go answerAll(far)
+		go func() {
+			defer out.Close()
+			_ = Relay(t.Context(), Stdio(io.NopCloser(strings.NewReader(requests.String())), out, io.Discard), near)
+		}()
+		received := 0
+		for lines := bufio.NewScanner(replies); lines.Scan(); received++ {
+			time.Sleep(time.Minute)
+		}
+		if received != total {
+			t.Errorf("received %d", received)
 		}
 	})
 }

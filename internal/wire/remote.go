@@ -160,11 +160,12 @@ func (r *remote) failure(request *Message, err error) *Message {
 }
 
 // describe names the server by its host alone, since a URL may hold a key.
+// It does not wrap err, lest a broken connection's EOF pass for a clean end.
 func (r *remote) describe(err error) error {
 	if failed, ok := err.(*url.Error); ok { //nolint:errorlint // only the outermost names the server's URL
 		err = failed.Err
 	}
-	return fmt.Errorf("%s: %w", r.url.Host, err)
+	return fmt.Errorf("%s: %s", r.url.Host, err.Error())
 }
 
 // pause reports whether ctx has lasted that long.

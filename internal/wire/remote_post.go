@@ -82,8 +82,8 @@ func (r *remote) follow(ctx context.Context, s *remoteSession, p *post, stream i
 			return fmt.Errorf("the stream ended before the reply: %w", err)
 		}
 		if stream, err = r.openStream(ctx, s, events.lastID); err != nil {
-			// Not wrapped: the request has run, so a 404 must not have it sent again.
-			return errors.New("the stream ended before the reply, and cannot be resumed: " + r.describe(err).Error())
+			// describe hides the status: the request has run, so a 404 must not have it sent again.
+			return fmt.Errorf("the stream ended before the reply, and cannot be resumed: %w", r.describe(err))
 		}
 	}
 }

@@ -169,7 +169,7 @@ func (r *remote) connectSSE() string {
 			}
 		})
 		if connected {
-			r.inbox.End(fmt.Errorf("%s: the event stream ended: %s", r.url.Host, err.Error()))
+			r.inbox.End(r.describe(fmt.Errorf("the event stream ended: %w", err)))
 		}
 	}()
 	return <-named
