@@ -14,10 +14,10 @@ func Count[N int | int64](n N) string { return humanize.Comma(int64(n)) }
 // Percent writes a percentage to one place.
 func Percent(pct float64) string { return tenths(pct) + "%" }
 
-// Dollars writes money to the cent, or finer if it is under a dime.
+// Dollars writes money to the cent, or finer if it is less.
 func Dollars(usd float64) string {
 	sign, places := "", 2
-	if size := math.Abs(usd); 0.00005 <= size && size < 0.1 {
+	if size := math.Abs(usd); 0.00005 <= size && size < 0.01 {
 		places = 4
 	}
 	if usd <= -0.00005 {

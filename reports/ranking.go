@@ -94,7 +94,7 @@ func (r *report) verdict() []string {
 	if len(ties) > 0 {
 		notes = append(notes, "Neighbours that can't be told apart on these sessions: "+strings.Join(ties, "; ")+".")
 	}
-	return notes
+	return append(notes, r.tuned.String())
 }
 
 func (r *report) money() Table {

@@ -21,10 +21,11 @@ type report struct {
 	tally   *replay.Tally
 	corpus  replay.Corpus
 	ranking []replay.SummaryRow
+	tuned   replay.Tuned
 }
 
 func newReport(run replay.RunRow, tally *replay.Tally) *report {
-	return &report{run, tally, tally.Corpus(), tally.Summary()}
+	return &report{run, tally, tally.Corpus(), tally.Summary(), tally.Tune(run)}
 }
 
 // Print writes the ranking for a terminal. With a dimension, a ranking for

@@ -6,11 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/tare/tare/replay"
 	"github.com/tare/tare/replay/quota"
-	"github.com/tare/tare/strategies"
 )
 
 // A Writer writes a run's report. Its files appear only once all are written,
@@ -72,17 +69,11 @@ func (w *Writer) Close(tally *replay.Tally) error {
 		gates = append(gates, gatesSection(w.gates))
 	}
 	r := newReport(w.run, tally)
-	var winner strategies.Policy
-	if len(r.ranking) > 0 {
-		winner = strategies.Named(r.ranking[0].Name)
-	}
-	winner.Gate = w.run.Gate
-	policy, err := yaml.Marshal(winner)
-	err = errors.Join(err,
+	err := errors.Join(
 		w.closeSinks(),
 		writeTable(w.dir, "run", []replay.RunRow{w.run}),
 		writeTable(w.dir, "summary", r.ranking),
-		writePages(w.dir, append(r.sections(w.longest), gates...), policy),
+		writePages(w.dir, append(r.sections(w.longest), gates...), r.tuned.YAML()),
 	)
 	if err != nil {
 		return err

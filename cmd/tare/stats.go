@@ -8,6 +8,7 @@ import (
 
 	"github.com/tare/tare/internal/prices"
 	"github.com/tare/tare/internal/store"
+	"github.com/tare/tare/replay"
 	"github.com/tare/tare/reports/stats"
 )
 
@@ -71,7 +72,7 @@ func (f *ledgerFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.model, "model", "", "price tokens as this `MODEL` (default: the price table's)")
 	flags.Uint16Var(&f.turns, "turns", 20, "take a result to stay in context for `N` more requests")
-	flags.Uint16Var(&f.toll, "toll", 500, "charge `N` tokens for each extra round trip")
+	flags.Uint16Var(&f.toll, "toll", replay.DefaultToll, "charge `N` tokens for each extra round trip")
 }
 
 func (f *ledgerFlags) open() (*store.Store, stats.Terms, error) {
