@@ -12,13 +12,14 @@ type tariff struct {
 	priced   bool      // the table knows every model
 	standing float64   // a token that every turn reads, as a tool list's is
 	carry    []float64 // by turn: a token that it reads first, until the context ends
+	cached   []float64 // by turn: a token that it finds in the cache, until the context ends
 	trip     []float64 // by turn: one more request just before it
 }
 
 // price walks the session turn by turn.
 func (t *timeline) price(table prices.Table) tariff {
 	n := len(t.turns)
-	f := tariff{priced: true, carry: make([]float64, n+1), trip: make([]float64, n+1)}
+	f := tariff{priced: true, carry: make([]float64, n+1), cached: make([]float64, n+1), trip: make([]float64, n+1)}
 	known := newMemo(func(model string) prices.Price {
 		price, ok := table.For(model)
 		f.priced = f.priced && (ok || !t.recorded)
@@ -44,7 +45,7 @@ func (t *timeline) price(table prices.Table) tariff {
 		}
 		again := hit*price.Request(0, 0, 1, 0) + (1-hit)*fresh
 
-		f.carry[i] = fresh + later
+		f.carry[i], f.cached[i] = fresh+later, again+later
 		f.trip[i] = price.Request(0, 0, float64(before), callOutput)
 		f.standing += again
 		if later += again; turn.restarts {

@@ -37,6 +37,7 @@ const autoHost = "auto"
 type Options struct {
 	Paths      []string // cassettes, transcripts, and folders of them
 	Candidates []Candidate
+	History    []string // ways of compressing history to score as well, of those in package history
 	Needs      Mode
 	Host       string // one that [strategies.HostNamed] knows; by default each session's own
 	Toll       int    // usually [DefaultToll]

@@ -180,7 +180,7 @@ func privateKey(text []byte, at int) span {
 		return span{}
 	}
 	if closed := hasPrefix(text[start+len(body):], "-----END"); closed {
-		key.end = max(key.end, len(bytes.TrimRight(body, " \t\r\n")))
+		key.end = max(key.end, len(bytes.TrimSuffix(bytes.TrimSpace(body[key.start:]), []byte(`\n`)))+key.start)
 	}
 	if isEscaped(body, key.start) {
 		key.start++

@@ -1,7 +1,6 @@
 package mine
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -61,6 +60,9 @@ func (u *uses) addArgument(leaf jsontree.Node) {
 			}
 		}
 	default:
+		if key == "sql" || strings.HasPrefix(strings.ToLower(leaf.Text), "select ") {
+			u.addTables(leaf.Text)
+		}
 		u.addQuoted(leaf.Text)
 		u.addText(leaf.Text)
 	}
@@ -88,12 +90,7 @@ func (u *uses) addText(text string) {
 			continue
 		}
 		u.add(value)
-		// The result may have had the path from another folder, or the number without commas.
-		if name := path.Base(value); kind == values.Path && values.KindOf(name) == values.Path {
-			u.add(name)
-		} else if kind == values.Number {
-			u.add(strings.ReplaceAll(value, ",", ""))
-		}
+		u.addParts(value, kind)
 	}
 	for _, marks := range [][2]string{{"`", "`"}, {`"`, `"`}, {"“", "”"}, {"「", "」"}} {
 		for line := range strings.Lines(text) {
@@ -102,6 +99,39 @@ func (u *uses) addText(text string) {
 					u.addQuoted(quoted)
 				}
 			}
+		}
+	}
+}
+
+// addParts adds what the agent may have built a value from: a number without
+// its commas, a name without its qualifier, the file's name or the id in a path.
+func (u *uses) addParts(value string, kind values.Kind) {
+	switch kind {
+	case values.Number:
+		u.add(strings.ReplaceAll(value, ",", ""))
+	case values.Name:
+		if name := value[strings.LastIndexByte(value, '.')+1:]; values.KindOf(name) == values.Name {
+			u.add(name)
+		}
+	case values.Path, values.URL:
+		parts := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("/?&=#", r) })
+		if kind == values.URL {
+			parts = parts[min(2, len(parts)):] // the scheme and the host
+		}
+		for i, part := range parts {
+			if k := values.KindOf(part); k == values.ID || k == values.Number || k == values.Path && i == len(parts)-1 {
+				u.add(part)
+			}
+		}
+	}
+}
+
+// addTables adds the tables that a statement of SQL names, which are often plain words.
+func (u *uses) addTables(statement string) {
+	words := strings.Fields(statement)
+	for i := 1; i < len(words); i++ {
+		if slices.Contains([]string{"from", "join", "into", "update"}, strings.ToLower(words[i-1])) && unicode.IsLetter(rune(words[i][0])) {
+			u.add(strings.TrimRight(words[i], ",;)"))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 // The default budget is a share of the history, within bounds.
 const (
 	defaultShare = 0.148
-	leastDefault = 150
+	leastDefault = 250
 	mostDefault  = 20_000
 )
 
