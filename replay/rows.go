@@ -137,6 +137,10 @@ type DiscoveryRow struct {
 	Discovery string `parquet:"discovery,dict" json:"discovery"` // "full", "trimmed" or "smart"
 	Original  int    `parquet:"original" json:"original"`        // tokens of the full lists
 	Cost      int    `parquet:"cost" json:"cost"`                // the lists, searches and tolls
+	Loaded    int    `parquet:"loaded" json:"loaded"`            // Cost on a host that loads every definition
+	Deferred  int    `parquet:"deferred" json:"deferred"`        // Cost on a host that defers them
+	Sessions  int    `parquet:"sessions" json:"sessions"`        // 1, or how many were summed
+	Tools     int    `parquet:"tools" json:"tools"`              // listed
 	Used      int    `parquet:"used" json:"used"`                // distinct tools that were called
-	Missed    int    `parquet:"missed" json:"missed"`            // of those, the ones that the first search did not find
+	Missed    int    `parquet:"missed" json:"missed"`            // first searches that did not find their tool
 }

@@ -76,6 +76,7 @@ func (r *Replay) replaySession(ctx context.Context, input int, session *recorder
 		s.scoreCall(ctx, i, needs[call], timeline.readers[i])
 	}
 	s.scoreLists(lists)
+	s.scoreDiscovery(lists)
 	if err := s.scoreHistory(ctx, timeline); err != nil {
 		return err
 	}

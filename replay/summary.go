@@ -145,12 +145,13 @@ type Report struct {
 	Groups     []GroupRow     `json:"groups,omitempty"`
 	History    []HistoryRow   `json:"history,omitempty"`
 	Discovery  []DiscoveryRow `json:"discovery,omitempty"`
+	BreakEven  int            `json:"smart_pays_from_tools,omitzero"`
 	Policy     Tuned          `json:"policy"`
 }
 
 // Report gathers the tally's figures, cut along a dimension unless that is "".
 func (t *Tally) Report(run RunRow, by Dimension) Report {
-	report := Report{t.Summary(), run, t.corpus, t.By(ByReach), nil, t.history, t.discovery, t.Tune(run)}
+	report := Report{t.Summary(), run, t.corpus, t.By(ByReach), nil, t.history, t.discovery, t.BreakEven(), t.Tune(run)}
 	if by != "" {
 		report.Groups = t.By(by)
 	}

@@ -182,6 +182,10 @@ func addDiscovery(totals []DiscoveryRow, row DiscoveryRow) []DiscoveryRow {
 	total := &totals[i]
 	total.Original += row.Original
 	total.Cost += row.Cost
+	total.Loaded += row.Loaded
+	total.Deferred += row.Deferred
+	total.Sessions += row.Sessions
+	total.Tools += row.Tools
 	total.Used += row.Used
 	total.Missed += row.Missed
 	return totals

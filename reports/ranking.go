@@ -134,10 +134,13 @@ func (r *report) history() Table {
 }
 
 func (r *report) discovery() Table {
-	t := Table{Title: "Tool discovery", Names: 1, Header: []string{"Listing", "Tokens", "Net", "Tools used", "Missed"}}
+	t := Table{Title: "Tool discovery", Names: 1, Header: []string{"Listing", "Tokens", "Net", "If deferred", "Tools used", "Missed"}}
 	for _, row := range r.tally.Discovery() {
-		t.Add(row.Discovery, Count(row.Cost), Share(row.Original-row.Cost, row.Original), Count(row.Used), Count(row.Missed))
-		t.Notes = []string{"Tokens are those of tool lists, searches and tolls. Missed: not found by the first search."}
+		t.Add(row.Discovery, Count(row.Cost), Share(row.Original-row.Cost, row.Original), Count(row.Deferred), Count(row.Used), Count(row.Missed))
+		t.Notes = []string{
+			"Tokens are those of tool lists, searches and tolls. If deferred: on a host that loads a schema only when it is needed. Missed: not found by the first search.",
+			fmt.Sprintf("Where a host loads every schema, smart mode pays from about %s tools; a session here lists %s.", Count(r.tally.BreakEven()), Count(row.Tools/max(row.Sessions, 1))),
+		}
 	}
 	return t
 }

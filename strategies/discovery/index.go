@@ -26,6 +26,11 @@ type Entry struct {
 	Tool  strategies.Tool
 }
 
+// NewEntry returns the entry of a tool as its own server lists it.
+func NewEntry(server string, tool strategies.Tool) Entry {
+	return Entry{Name: server + Separator + tool.Name, Group: server, Tool: tool}
+}
+
 // An Index ranks entries. It is safe for concurrent use.
 type Index struct {
 	entries []Entry
