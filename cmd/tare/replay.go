@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tare/tare/replay"
+	"github.com/tare/tare/replay/history"
 	"github.com/tare/tare/reports"
 )
 
@@ -37,6 +38,7 @@ With no path, it reads the cassettes that 'tare record' and 'tare import' wrote.
 	}
 	f.register(cmd)
 	flags := cmd.Flags()
+	flags.Lookup("strategy").Usage += "; and for history, " + strings.Join(history.Names(), ", ")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	flags.StringVar(&f.out, "out", "", "write the report and the tuned policy.yaml to this `DIR`")
 	flags.StringVar(&f.by, "by", "", "rank within each `GROUP`: server, tool, format or reach")
@@ -59,6 +61,7 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 			return usagef("--shard takes I/N, such as 1/4, not %q", f.shard)
 		}
 	}
+	f.splitNames()
 	if f.explain != "" {
 		return f.runExplain(cmd, paths)
 	}
@@ -73,6 +76,19 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 		}
 		return reports.Print(cmd.OutOrStdout(), run, tally, by)
 	})
+}
+
+// splitNames sets apart the ways of compressing history among the --strategy
+// names. Named alone, they are scored on results left as they were.
+func (f *replayFlags) splitNames() {
+	f.options.History = history.Names()
+	if len(f.names) == 0 {
+		return
+	}
+	f.options.History = slices.DeleteFunc(f.options.History, func(name string) bool { return !slices.Contains(f.names, name) })
+	if f.names = slices.DeleteFunc(f.names, func(name string) bool { return slices.Contains(f.options.History, name) }); len(f.names) == 0 {
+		f.names = []string{"raw"}
+	}
 }
 
 // score runs a replay, and writes its report if one was asked for.
