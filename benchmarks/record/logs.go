@@ -42,9 +42,13 @@ func (c *company) serviceLog() []byte {
 		return a
 	}}))
 	rare := map[int]func(){
-		0:   func() { log.Info("configuration reloaded", "release", "2026.42.3", "pool_size", 40, "unlock_timeout", "8s") },
-		37:  func() { log.Info("scheduled job started", "job", "council-weekly-usage", "db_user", "reporting") },
-		64:  func() { log.Warn("slow query", "waiting_for", "AccessShareLock on rider_weeks", "blocked_by_pid", 48213) },
+		0: func() {
+			log.Info("configuration reloaded", "release", "2026.42.3", "pool_size", 40, "unlock_timeout", "8s")
+		},
+		37: func() { log.Info("scheduled job started", "job", "council-weekly-usage", "db_user", "reporting") },
+		64: func() {
+			log.Warn("slow query", "waiting_for", "AccessShareLock on rider_weeks", "blocked_by_pid", 48213)
+		},
 		103: func() { log.Error("recovered from panic", "panic", "nil pointer dereference", "stack", panicTrace) },
 		131: func() { log.Info("query cancelled by operator", "pid", 48213, "operator", "dmoyo") },
 		158: func() { log.Info("circuit closed", "dependency", "postgres", "open_for", "2m11s") },

@@ -26,7 +26,7 @@ const (
 // A visit is the check of one server.
 type visit struct {
 	hosts.Server
-	host string
+	host    string
 	subject string
 	install string // the command that installs tare in its config
 	finding Finding

@@ -144,28 +144,27 @@ func (s *tomlSyntax) lineEnd(at int) int {
 
 func isSpread(n *jsonc.Node) bool { return n.End == 0 }
 
-// tomlName spells a key. Those that tare writes need quotes only if a header's name does.
-func tomlName(key string) string {
-	if strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz0123456789_-") == "" {
-		return key
+// keyLike spells a key with the quotes of the one at a span, and adds them if it needs some.
+func (s *tomlSyntax) keyLike(span jsonc.Span, key string) string {
+	if strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
+		return jsonc.Quote(key)
 	}
-	return jsonc.Quote(key)
+	if quote := string(s.source[span.Start]); strings.ContainsAny(quote, `"'`) {
+		return quote + key + quote
+	}
+	return key
 }
 
 func (s *tomlSyntax) rename(n *jsonc.Node, key string) []jsonc.Edit {
 	var edits []jsonc.Edit
 	for _, span := range s.mentions[n] {
-		name := tomlName(key)
-		if quote := string(s.source[span.Start]); name == key && strings.ContainsAny(quote, `"'`) {
-			name = quote + key + quote
-		}
-		edits = append(edits, jsonc.Edit{Span: span, Text: name})
+		edits = append(edits, jsonc.Edit{Span: span, Text: s.keyLike(span, key)})
 	}
 	return edits
 }
 
 func (s *tomlSyntax) insert(parent, after *jsonc.Node, key, value string) jsonc.Edit {
-	member := tomlName(key) + " = " + value
+	member := s.keyLike(parent.Children[0].KeySpan, key) + " = " + value
 	switch {
 	case !isSpread(parent) && after == nil:
 		return s.source.Prepend(parent, member)
@@ -189,16 +188,23 @@ func (s *tomlSyntax) remove(parent *jsonc.Node, gone ...*jsonc.Node) []jsonc.Edi
 	if !isSpread(parent) {
 		return s.source.Remove(parent, gone...)
 	}
-	var edits []jsonc.Edit
+	var lines []jsonc.Span
 	for _, n := range gone {
-		for _, line := range s.lines[n] {
-			// The line goes with the line end before it, unless a comment stays.
-			if end := s.lineEnd(line.End); strings.TrimSpace(string(s.source[line.End:end])) == "" {
-				before := strings.TrimSuffix(string(s.source[:s.lineStart(line.Start)]), "\n")
-				line = jsonc.Span{Start: len(strings.TrimSuffix(before, "\r")), End: end}
-			}
-			edits = append(edits, jsonc.Edit{Span: line})
+		lines = append(lines, s.lines[n]...)
+	}
+	slices.SortFunc(lines, func(a, b jsonc.Span) int { return a.Start - b.Start })
+	var edits []jsonc.Edit
+	top := s.offset // where the first line that stays begins
+	for _, line := range lines {
+		switch start, end := s.lineStart(line.Start), s.lineEnd(line.End); {
+		case strings.TrimSpace(string(s.source[line.End:end])) != "": // its comment stays
+		case start == top:
+			top = end + strings.IndexByte(string(s.source[end:]), '\n') + 1
+			line = jsonc.Span{Start: start, End: top}
+		default: // it goes with the line end before it, as insert would add it
+			line = jsonc.Span{Start: len(strings.TrimSuffix(string(s.source[:start-1]), "\r")), End: end}
 		}
+		edits = append(edits, jsonc.Edit{Span: line})
 	}
 	return edits
 }
