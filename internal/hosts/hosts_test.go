@@ -216,3 +216,6 @@ func BenchmarkInstall(b *testing.B) {
 		r.check(plan.Run(io.Discard, true))
 	}
 }
+
+// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }

@@ -2,6 +2,7 @@ package jsonc
 
 import (
 	"errors"
+	"flag"
 	"reflect"
 	"slices"
 	"strings"
@@ -130,3 +131,6 @@ func TestRemoveKeepsTheRestAndTheComments(t *testing.T) {
 		}
 	})
 }
+
+// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }
