@@ -79,6 +79,8 @@ const (
 type GroupRow struct {
 	Group    string `json:"group"` // a tool is "server/tool"
 	Strategy string `json:"strategy"`
+	Server   string `json:"server,omitzero"`
+	Tool     string `json:"tool,omitzero"`
 	Figures
 }
 
@@ -91,7 +93,7 @@ func (t *Tally) By(d Dimension) []GroupRow {
 		case ByServer:
 			key.server = g.server
 		case ByTool:
-			key.server, key.tool = g.server+"/", g.tool
+			key.server, key.tool = g.server, g.tool
 		case ByFormat:
 			key.format = g.format
 		case ByReach:
@@ -102,7 +104,11 @@ func (t *Tally) By(d Dimension) []GroupRow {
 	var rows []GroupRow
 	for _, g := range slices.SortedFunc(maps.Keys(totals), group.compare) {
 		if totals[g].calls > 0 {
-			rows = append(rows, GroupRow{g.reach + g.server + g.tool + g.format, g.strategy, t.figures(totals[g])})
+			name := g.reach + g.server + g.format
+			if d == ByTool {
+				name += "/" + g.tool
+			}
+			rows = append(rows, GroupRow{name, g.strategy, g.server, g.tool, t.figures(totals[g])})
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b GroupRow) int {

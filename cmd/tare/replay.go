@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tare/tare/internal/usage"
 	"github.com/tare/tare/replay"
 	"github.com/tare/tare/replay/history"
 	"github.com/tare/tare/reports"
@@ -17,7 +18,8 @@ func init() { commands = append(commands, replayCommand) }
 
 type replayFlags struct {
 	scoreFlags
-	asJSON           bool
+	asJSON, gates    bool
+	limit            float64
 	out, by, explain string
 	shard            string
 }
@@ -44,6 +46,11 @@ With no path, it reads the cassettes that 'tare record' and 'tare import' wrote.
 	flags.StringVar(&f.by, "by", "", "rank within each `GROUP`: server, tool, format or reach")
 	flags.StringVar(&f.explain, "explain", "", "show the reader's every step on call `[SESSION:]N`, counted from 1")
 	flags.StringVar(&f.shard, "shard", "", "replay only shard `I/N` of the files, for 'tare report' to merge")
+	flags.BoolVar(&f.gates, "gates", false, "score the usage gates instead, on usage history or on transcripts")
+	flags.Float64Var(&f.limit, "limit", 0, "with --gates on transcripts, the `DOLLARS` at API prices that fill a five-hour window")
+	for _, other := range []string{"demo", "strategy", "policy", "peer", "explain", "by", "shard"} {
+		cmd.MarkFlagsMutuallyExclusive("gates", other)
+	}
 	for _, other := range []string{"out", "by", "shard"} {
 		cmd.MarkFlagsMutuallyExclusive("explain", other)
 	}
@@ -51,6 +58,12 @@ With no path, it reads the cassettes that 'tare record' and 'tare import' wrote.
 }
 
 func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
+	if f.gates {
+		return replayGates(cmd, paths, f.limit, f.out, f.asJSON)
+	}
+	if cmd.Flags().Changed("limit") {
+		return usagef("--limit goes with --gates")
+	}
 	by := replay.Dimension(f.by)
 	if !slices.Contains([]replay.Dimension{"", replay.ByServer, replay.ByTool, replay.ByFormat, replay.ByReach}, by) {
 		return usagef("unknown --by %q (known: server, tool, format, reach)", by)
@@ -67,6 +80,11 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	return f.with(cmd, paths, func(r *replay.Replay) error {
 		run := r.Settings()
+		if len(paths) == 0 && !f.demo { // the user's own sessions, so their own readings apply
+			if run.Gate = usage.BestGate(); run.Gate != "" {
+				run.GateReason = "made the fewest mistakes on your usage history"
+			}
+		}
 		tally, err := f.score(cmd, r, run)
 		if err != nil {
 			return err

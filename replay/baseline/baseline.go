@@ -1,0 +1,180 @@
+// Package baseline is the CI gate: it keeps a run's figures in a file that is
+// committed, and tells what a later run made worse.
+//
+//  1. A [Baseline] takes the rows of a run, and sums them by tool and strategy.
+//  2. It is written with the settings that the run had, and read back.
+//  3. [Compare] lists what moved past a tolerance.
+package baseline
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/internal/textfile"
+	"github.com/tare/tare/recorder"
+	"github.com/tare/tare/replay"
+)
+
+const (
+	version  = 1
+	maxBytes = 64 << 20 // room for some 50,000 tools
+)
+
+// A Baseline is the figures of a run.
+type Baseline struct {
+	Version int `json:"baseline"`
+	Settings
+	Strategies map[string]Score   `json:"strategies"`
+	Servers    map[string]*Server `json:"servers"`
+}
+
+// Settings are what two runs must share to be compared.
+type Settings struct {
+	Needs      string `json:"needs"`
+	Host       string `json:"host"`
+	Toll       int    `json:"toll"`
+	LookingFor bool   `json:"looking_for"`
+}
+
+// A Score is a strategy's result on some calls.
+type Score struct {
+	NetPct float64 `json:"net_saved_pct"`
+	Lost   int     `json:"lost,omitzero"`
+}
+
+// A Server is what one server sent.
+type Server struct {
+	ListTokens int              `json:"tool_list_tokens"` // of its largest list
+	Tools      map[string]*Tool `json:"tools"`
+}
+
+// A Tool is what one tool returned, and what each strategy made of it.
+type Tool struct {
+	Calls      int              `json:"calls"`
+	Tokens     int              `json:"tokens"`
+	Strategies map[string]Score `json:"strategies"`
+}
+
+// New returns an empty baseline for a run.
+func New(run replay.RunRow) *Baseline {
+	return &Baseline{version, Settings{run.Needs, run.Host, run.Toll, run.LookingFor}, map[string]Score{}, map[string]*Server{}}
+}
+
+// Add takes what only rows tell, as they stream by. It never fails.
+func (b *Baseline) Add(rows replay.Rows) error {
+	for _, row := range rows.Lists {
+		server := b.server(row.Server)
+		server.ListTokens = max(server.ListTokens, row.Original)
+	}
+	return nil
+}
+
+// Finish takes the run's sums.
+func (b *Baseline) Finish(tally *replay.Tally) {
+	for _, row := range tally.Summary() {
+		b.Strategies[row.Name] = Score{row.NetPct, row.Lost}
+	}
+	for _, row := range tally.By(replay.ByTool) {
+		tools := b.server(row.Server).Tools
+		if tools[row.Tool] == nil {
+			tools[row.Tool] = &Tool{row.Calls, row.OriginalTokens, map[string]Score{}}
+		}
+		tools[row.Tool].Strategies[row.Strategy] = Score{row.NetPct, row.Lost}
+	}
+}
+
+func (b *Baseline) server(name string) *Server {
+	if b.Servers[name] == nil {
+		b.Servers[name] = &Server{Tools: map[string]*Tool{}}
+	}
+	return b.Servers[name]
+}
+
+// Names returns the strategies that were scored.
+func (b *Baseline) Names() []string { return slices.Sorted(maps.Keys(b.Strategies)) }
+
+// Write replaces a baseline file.
+func (b *Baseline) Write(path string) error {
+	data, err := json.Marshal(b, json.Deterministic(true), jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return textfile.Replace(path, append(data, '\n'), 0o644)
+}
+
+// Read reads a baseline file.
+func Read(path string) (*Baseline, error) {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; write one with --update", err)
+	} else if err == nil && info.Size() > maxBytes {
+		return nil, fmt.Errorf("%s: a baseline is at most %d MiB", path, maxBytes>>20)
+	}
+	data, err := textfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	b, offset, err := parse(data)
+	if err != nil {
+		return nil, &recorder.PlaceError{Path: path, Line: 1 + strings.Count(string(data[:offset]), "\n"), Err: err}
+	}
+	return b, nil
+}
+
+// parse returns a baseline, or a fault and its offset in data.
+func parse(data []byte) (b *Baseline, offset int64, err error) {
+	members, _ := jsontree.ParseObject(data)
+	var stated float64
+	if json.Unmarshal(members.Get("baseline"), &stated) == nil && stated > version {
+		return nil, 0, fmt.Errorf("baseline format %v is newer than this tare, which reads format %d; update tare", stated, version)
+	}
+	b = new(Baseline)
+	err = json.Unmarshal(data, b, json.RejectUnknownMembers(true))
+	if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return nil, min(bad.ByteOffset, int64(len(data))), fmt.Errorf("invalid JSON: %w", bad.Err)
+	}
+	if stated != version {
+		return nil, 0, errors.New(`not a baseline: it lacks "baseline": 1`)
+	}
+	if bad, ok := errors.AsType[*json.SemanticError](err); ok {
+		if err = recorder.Describe(err); errors.Is(bad, json.ErrUnknownName) {
+			err = fmt.Errorf("unknown key %q", bad.JSONPointer.LastToken())
+		}
+		return nil, min(bad.ByteOffset, int64(len(data))), err
+	}
+	return b, 0, errors.Join(err, b.check(members))
+}
+
+// check refuses what would make the gate pass unseen.
+func (b *Baseline) check(members jsontree.Object) error {
+	for _, key := range []string{"needs", "host", "toll", "strategies", "servers"} {
+		if value := members.Get(key); value == nil || value.Kind() == 'n' {
+			return fmt.Errorf("%q is missing", key)
+		}
+	}
+	if len(b.Strategies) == 0 {
+		return errors.New("the baseline has no strategy")
+	}
+	for name, server := range b.Servers {
+		if server == nil || slices.Contains(slices.Collect(maps.Values(server.Tools)), nil) {
+			return fmt.Errorf("server %q has a null in place of figures", name)
+		}
+	}
+	settings := replay.Options{Needs: replay.Mode(b.Needs), Host: b.Host, Toll: b.Toll, Candidates: replay.Builtin()}
+	return settings.Check()
+}
+
+func (t *Tool) perCall() float64 { return math.Round(float64(t.Tokens) / float64(max(1, t.Calls))) }
