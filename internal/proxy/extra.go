@@ -3,8 +3,6 @@ package proxy
 import (
 	"context"
 	"fmt"
-	"io"
-	"net"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -22,12 +20,11 @@ type extra struct {
 }
 
 func connectExtra(server *mcp.Server) (*extra, error) {
-	near, far := net.Pipe()
-	if _, err := server.Connect(context.Background(), &mcp.IOTransport{Reader: far, Writer: far}, nil); err != nil {
+	conn, err := wire.InProcess(server)
+	if err != nil {
 		return nil, err
 	}
-	e := &extra{conn: wire.Stdio(near, near, io.Discard)}
-	e.client = wire.NewClient(e.conn, nil)
+	e := &extra{conn: conn, client: wire.NewClient(conn, nil)}
 	if err := e.start(); err != nil {
 		e.close()
 		return nil, err

@@ -34,6 +34,7 @@ type ledger struct {
 	mu       sync.Mutex
 	waiting  []func() store.Entry
 	bytes    int
+	isDue    bool // a flush is on its way
 }
 
 // add queues an entry, which account is to fill in from size bytes of text.
@@ -46,7 +47,10 @@ func (l *ledger) add(kind store.Kind, caller Caller, size int, account func(*sto
 		return entry
 	})
 	l.bytes += size + entryBytes
-	first, full := len(l.waiting) == 1, l.bytes > backlogBytes
+	// A listing waits for company: counting loads the vocabulary, which a proxy
+	// that is never called should not hold.
+	first, full := !l.isDue && kind != store.Listing, l.bytes > backlogBytes
+	l.isDue = l.isDue || first
 	l.mu.Unlock()
 	if full {
 		l.flush()
@@ -60,7 +64,7 @@ func (l *ledger) flush() {
 	defer l.flushing.Unlock()
 	l.mu.Lock()
 	waiting := l.waiting
-	l.waiting, l.bytes = nil, 0
+	l.waiting, l.bytes, l.isDue = nil, 0, false
 	l.mu.Unlock()
 	if len(waiting) == 0 {
 		return
@@ -128,7 +132,7 @@ func (l *ledger) addExpansion(caller Caller, arguments jsontext.Value, expanded 
 
 // addListing books how much longer a tool list has become, if it has.
 func (l *ledger) addListing(caller Caller, server string, before, after []strategies.Tool) {
-	l.add(store.Listing, caller, 0, func(e *store.Entry) {
+	l.add(store.Listing, caller, len(after)*entryBytes/4, func(e *store.Entry) {
 		e.Server = server
 		e.Shown = max(0, listTokens(after)-listTokens(before))
 	})
