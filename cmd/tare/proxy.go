@@ -3,10 +3,14 @@ package main
 import (
 	"errors"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"github.com/tare/tare/internal/gateway"
 	"github.com/tare/tare/internal/proxy"
+	"github.com/tare/tare/internal/smart"
 	"github.com/tare/tare/internal/store"
+	"github.com/tare/tare/internal/usage"
 	"github.com/tare/tare/internal/wire"
 	"github.com/tare/tare/strategies"
 )
@@ -18,6 +22,9 @@ type proxyFlags struct {
 	listen   listenFlags
 	policy   string
 	record   string
+	config   string
+	smart    bool
+	usage    bool
 }
 
 func proxyCommand() *cobra.Command {
@@ -37,8 +44,14 @@ expand_content. With --config, tare is one gateway to many servers.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.policy, "policy", "default", "a strategy's `name`, or a policy file")
 	flags.StringVar(&f.record, "record", "", "also add the servers' own replies to this cassette `file`")
+	flags.StringVar(&f.config, "config", "", "be a gateway to the servers in this JSON `file`")
+	flags.BoolVar(&f.smart, "smart", false, "show tools that find and call the others, in place of the full list")
+	flags.BoolVar(&f.usage, "usage", false, "also offer the tools of 'tare usage serve'")
 	f.upstream.register(cmd)
 	f.listen.register(cmd)
+	for _, ofOneServer := range []string{"name", "url", "url-env", "header", "header-env"} {
+		cmd.MarkFlagsMutuallyExclusive("config", ofOneServer)
+	}
 	return cmd
 }
 
@@ -47,26 +60,77 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	name, endpoint, err := f.upstream.server(args)
+	if f.smart {
+		policy.Discovery = "smart"
+	}
+	dial := func(_ string, endpoint wire.Endpoint) (wire.Conn, error) { return endpoint.Dial() }
+	if f.record != "" {
+		dial = newRecording(cmd, f.record).Dial
+	}
+	newBackend := f.oneServer
+	if f.config != "" {
+		newBackend = f.gateway
+	}
+	open, err := newBackend(cmd, args, &policy, dial)
 	if err != nil {
 		return err
+	}
+	var extra *mcp.Server
+	if f.usage {
+		if extra, err = usage.NewServer(usage.Options{Gate: policy.Gate, Version: version()}); err != nil {
+			return err
+		}
 	}
 	saver, err := newSaver(cmd, policy)
 	if err != nil {
 		return err
 	}
 	defer saver.Close()
-	dial := func(_ string, endpoint wire.Endpoint) (wire.Conn, error) { return endpoint.Dial() }
-	if f.record != "" {
-		dial = newRecording(cmd, f.record).Dial
-	}
 	return f.listen.serve(cmd, func(identity string) (wire.Conn, error) {
-		server, err := dial(name, endpoint)
+		server, shown, err := open()
 		if err != nil {
 			return nil, err
 		}
-		return saver.Wrap(server, proxy.Options{Identity: identity, Server: name})
+		options := proxy.Options{Identity: identity, Server: shown.Server, Locate: shown.Locate, Extra: extra}
+		switch policy.Discovery {
+		case "smart":
+			options.Discovery = func(below wire.Conn) wire.Conn { return smart.Wrap(below, shown) }
+		case "trimmed":
+			options.Discovery = smart.Trim
+		}
+		return saver.Wrap(server, options)
 	})
+}
+
+// A backend starts a session with what stands behind the proxy, and says whose its tools are.
+type backend func() (wire.Conn, smart.Options, error)
+
+func (f *proxyFlags) oneServer(_ *cobra.Command, args []string, _ *strategies.Policy, dial gateway.Dialer) (backend, error) {
+	name, endpoint, err := f.upstream.server(args)
+	return func() (wire.Conn, smart.Options, error) {
+		server, err := dial(name, endpoint)
+		return server, smart.Options{Server: name}, err
+	}, err
+}
+
+// gateway lays the config's settings over the policy.
+func (f *proxyFlags) gateway(cmd *cobra.Command, args []string, policy *strategies.Policy, dial gateway.Dialer) (backend, error) {
+	if len(args) > 0 {
+		return nil, usagef("--config names the servers, so it takes no command")
+	}
+	config, err := gateway.Load(f.config)
+	if err != nil {
+		return nil, err
+	}
+	report := func(err error) { warn(cmd.ErrOrStderr(), "%v", err) }
+	for _, warning := range config.Warnings {
+		report(warning)
+	}
+	*policy = config.Apply(*policy)
+	return func() (wire.Conn, smart.Options, error) {
+		g := gateway.New(config, gateway.Options{Dial: dial, Warn: report, Version: version(), Smart: policy.Discovery == "smart"})
+		return g, smart.Options{Server: "tare", Locate: g.Locate, Pinned: config.Pinned}, nil
+	}, nil
 }
 
 // newSaver runs a policy on the user's store.

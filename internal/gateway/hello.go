@@ -110,12 +110,13 @@ func (g *Gateway) info() jsontext.Value {
 
 // setLevel sets the level of logging, for servers that start later too.
 func (g *Gateway) setLevel(ctx context.Context, m *wire.Message) *wire.Message {
+	level := m.Param("level")
 	g.mu.Lock()
-	g.client.logLevel = m.Param("level")
+	g.client.logLevel = level
 	g.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, g.times.answer)
 	defer cancel()
-	g.eachRunning(ctx, func(l *link) { l.setLevel() })
+	g.eachRunning(ctx, func(l *link) { l.setLevel(level) })
 	return empty(m)
 }
 

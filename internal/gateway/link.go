@@ -48,7 +48,7 @@ func (s *server) connect() (*link, error) {
 		}
 		if err = greet(l, ctx); err == nil {
 			s.endHello()
-			if fault = l.fetch(ctx, tools, true); fault == nil {
+			if fault = l.fetch(tools, true); fault == nil {
 				return l, nil
 			}
 			break
@@ -163,27 +163,31 @@ func (s *server) has(capability string, deeper ...string) bool {
 	return s.offer.has(capability, deeper...)
 }
 
-// catchUp gives a new life of the server what the client asked of the earlier ones.
+// catchUp gives a new life of the server what the client has asked for so far.
+// It is called with the lock held.
 func (l *link) catchUp() {
-	go l.setLevel()
-	for _, t := range l.watched() {
+	if level := l.g.client.logLevel; level != nil {
+		go l.setLevel(level)
+	}
+	topics := map[topic]bool{listChanges: true}
+	for w := range l.g.watchers {
+		if w.server == l.server {
+			topics[w.topic] = true
+		}
+	}
+	for t := range topics {
 		go l.heed(l.ctx, t) //nolint:errcheck // nobody is waiting to be told
 	}
-	for _, kind := range lists {
-		l.g.mu.Lock()
+	for _, kind := range []*list{prompts, resources, templates} {
 		// A lazy server's lists must be there for the sessions in which it sleeps.
-		wanted := kind != tools && kind != tasks && (l.isLazy() || l.g.listed[kind])
-		l.g.mu.Unlock()
-		if wanted {
-			ctx, cancel := context.WithTimeout(l.ctx, l.g.times.start)
-			_ = l.fetch(ctx, kind, true) // the last list stands
-			cancel()
+		if l.isLazy() || l.g.listed[kind] {
+			go l.fetch(kind, true) //nolint:errcheck // the last list stands
 		}
 	}
 }
 
-func (l *link) setLevel() {
-	if level := l.g.whoAsks().logLevel; level != nil && !l.modern && l.has("logging") {
+func (l *link) setLevel(level jsontext.Value) {
+	if !l.modern && l.has("logging") {
 		_, _ = l.call(l.ctx, "logging/setLevel", jsontree.Object{{Name: "level", Value: level}}) // then it logs as it likes
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -51,7 +52,6 @@ func (g *Gateway) list(ctx context.Context, m *wire.Message, kind *list) *wire.M
 	g.refresh(ctx, kind)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.listed[kind] = true
 	var items []jsontext.Value
 	for _, s := range g.servers {
 		for _, item := range s.offer.Lists[kind.member] {
@@ -83,6 +83,9 @@ func (g *Gateway) refresh(ctx context.Context, kind *list) {
 	for _, s := range g.servers {
 		s.awaitFirst(ctx, s.firstTools)
 	}
+	g.mu.Lock()
+	g.listed[kind] = true
+	g.mu.Unlock()
 	g.eachRunning(ctx, func(l *link) {
 		g.mu.Lock()
 		state := l.fetches[kind]
@@ -95,9 +98,7 @@ func (g *Gateway) refresh(ctx context.Context, kind *list) {
 		patience, cancel := context.WithTimeout(l.ctx, g.times.answer)
 		defer cancel()
 		wait(patience, func() {
-			ctx, cancel := context.WithTimeout(l.ctx, g.times.start)
-			defer cancel()
-			_ = l.fetch(ctx, kind, false) // the last list stands
+			_ = l.fetch(kind, false) // the last list stands
 			g.mu.Lock()
 			defer g.mu.Unlock()
 			state.overdue, done = false, true
@@ -110,8 +111,10 @@ func (g *Gateway) refresh(ctx context.Context, kind *list) {
 
 // fetch reads a list from the server, holds it and caches it. The client is
 // told of a change that it is not waiting to see.
-func (l *link) fetch(ctx context.Context, kind *list, unasked bool) error {
+func (l *link) fetch(kind *list, unasked bool) error {
 	g, state := l.g, l.fetches[kind]
+	ctx, cancel := context.WithTimeoutCause(l.ctx, g.times.start, fmt.Errorf("no answer to %s in %v", kind.method, g.times.start))
+	defer cancel()
 	g.mu.Lock()
 	state.begun++
 	number := state.begun
@@ -130,17 +133,27 @@ func (l *link) fetch(ctx context.Context, kind *list, unasked bool) error {
 	isNews := differs && g.listed[kind] && (unasked || state.overdue)
 	state.held = number
 	l.hold(kind, items)
-	kept := l.offer
-	kept.Lists = maps.Clone(kept.Lists)
 	g.mu.Unlock()
 
-	if delete(kept.Lists, tasks.member); kind != tasks && (differs || kind == tools) {
-		l.cache(kept)
+	if kind != tasks && (differs || kind == tools) {
+		l.remember()
 	}
 	if isNews && kind != tasks {
 		g.announce(topic{change: kind.capability}, wire.NewNotification(kind.changed(), nil))
 	}
 	return nil
+}
+
+// remember caches the server's offer. The last to write has the latest.
+func (s *server) remember() {
+	s.caching.Lock()
+	defer s.caching.Unlock()
+	s.g.mu.Lock()
+	kept := s.offer
+	kept.Lists = maps.Clone(kept.Lists)
+	s.g.mu.Unlock()
+	delete(kept.Lists, tasks.member)
+	s.cache(kept)
 }
 
 func (l *link) pages(ctx context.Context, kind *list) (items []jsontext.Value, err error) {

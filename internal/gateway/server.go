@@ -14,7 +14,8 @@ import (
 // A server is a configured server over all its lives.
 type server struct {
 	*ServerConfig
-	g *Gateway
+	g       *Gateway
+	caching sync.Mutex
 
 	// Each is closed once the first attempt to start has got so far, or failed.
 	firstHello, firstTools chan struct{}
@@ -100,6 +101,7 @@ func (e startError) Error() string { return "failed to start: " + e.error.Error(
 // become records that the server is up on a link, or down for a cause and a pause.
 func (s *server) become(l *link, fault error, pause time.Duration) {
 	s.g.mu.Lock()
+	defer s.g.mu.Unlock()
 	s.link, s.fault, s.retryAt = l, fault, time.Now().Add(pause)
 	if _, failed := errors.AsType[startError](fault); failed {
 		s.failures++
@@ -109,11 +111,10 @@ func (s *server) become(l *link, fault error, pause time.Duration) {
 	}
 	close(s.changed)
 	s.changed = make(chan struct{})
-	s.g.mu.Unlock()
 	s.endHello()
 	s.endTools()
 	if l != nil {
-		go l.catchUp()
+		l.catchUp()
 	}
 }
 
@@ -185,7 +186,7 @@ func (g *Gateway) eachRunning(ctx context.Context, do func(*link)) {
 }
 
 // wait runs work, but gives up waiting for it when ctx ends.
-func wait(ctx context.Context, work func()) (finished bool) {
+func wait(ctx context.Context, work func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -193,8 +194,6 @@ func wait(ctx context.Context, work func()) (finished bool) {
 	}()
 	select {
 	case <-done:
-		return true
 	case <-ctx.Done():
-		return false
 	}
 }

@@ -57,19 +57,6 @@ func (g *Gateway) announce(t topic, m *wire.Message) {
 	}
 }
 
-// watched returns what the server must report on.
-func (l *link) watched() []topic {
-	l.g.mu.Lock()
-	defer l.g.mu.Unlock()
-	topics := map[topic]bool{listChanges: true}
-	for w := range l.g.watchers {
-		if w.server == l.server {
-			topics[w.topic] = true
-		}
-	}
-	return slices.Collect(maps.Keys(topics))
-}
-
 // heed has the server report on a topic.
 func (l *link) heed(ctx context.Context, t topic) error {
 	if !l.modern {
