@@ -9,6 +9,7 @@ package discovery
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -46,45 +47,45 @@ type posting struct {
 	worth float32
 }
 
-// How much a word counts in each part of a definition.
-const (
-	nameWeight     = 2.5
-	groupWeight    = 1.5
-	summaryWeight  = 1.5 // the description's first sentence
-	detailWeight   = 0.4 // the rest of it, and what is said of the arguments
-	argumentWeight = 0.6
+// A field is a part of a definition. A word in it counts for its weight if the
+// field is of the usual length, in terms, and for less if it is longer.
+type field struct{ weight, usual float64 }
+
+var (
+	nameField      = field{2, 3}
+	groupField     = field{1, 2}
+	summaryField   = field{1.2, 10} // the description's first sentence
+	detailField    = field{0.25, 40}
+	argumentsField = field{0.3, 5}
+	remarksField   = field{0.15, 30} // what is said of the arguments, and their choices
 )
 
-// How a score is made up.
 const (
-	groupShare = 0.4 // of the score of the tool's server, taken as one text
-	stepShare  = 2   // of the score for the step of the task that the tool fits best
-	weakMatch  = 5   // keeps the best of a step's poor matches from scoring as a good one
-	named      = 100 // for the tool that the query names, which beats any match of words
+	// lengthShare is BM25's b, for each field by itself.
+	lengthShare = 0.6
+	// groupShare is how much a tool gains from its server's score as one text.
+	groupShare = 0.4
+	// named lifts the tool that a query names above any match of words.
+	named = 1000
+	// impliedRank is where the tool for an unsaid step goes, after the best matches.
+	impliedRank = 2
 )
 
-// A bag counts terms, by weight.
+// A bag holds terms, each with its weight.
 type bag map[string]float64
-
-func (b bag) add(text string, weight float64) {
-	for _, term := range search.Terms(text) {
-		for _, form := range formsOf(term) {
-			b[form.term] += weight
-		}
-	}
-}
 
 // NewIndex indexes entries, which it keeps.
 func NewIndex(entries []Entry) *Index {
 	x := &Index{entries: entries, groupOf: make([]int32, len(entries))}
 	tools, groups, places := make([]bag, len(entries)), []bag{}, map[string]int32{}
+	known := lexicon{}
 	for i, entry := range entries {
-		place, known := places[entry.Group]
-		if !known {
+		place, seen := places[entry.Group]
+		if !seen {
 			place, places[entry.Group] = int32(len(groups)), int32(len(groups))
 			groups = append(groups, bag{})
 		}
-		tools[i], x.groupOf[i] = entry.terms(), place
+		tools[i], x.groupOf[i] = entry.terms(known), place
 		for term, weight := range tools[i] {
 			groups[place][term] += weight
 		}
@@ -95,24 +96,35 @@ func NewIndex(entries []Entry) *Index {
 
 func (e *Entry) ownName() string { return strings.TrimPrefix(e.Name, e.Group+Separator) }
 
-func (e *Entry) terms() bag {
-	terms := bag{}
-	summary, detail := cutSentence(e.Tool.Description)
-	terms.add(e.ownName(), nameWeight)
-	terms.add(e.Group, groupWeight)
-	terms.add(summary, summaryWeight)
-	terms.add(detail, detailWeight)
+func (e *Entry) terms(known lexicon) bag {
+	var arguments, remarks strings.Builder
 	for _, argument := range schemaOf(e.Tool).properties() {
-		terms.add(argument.Key, argumentWeight)
-		terms.add(argument.text("description"), detailWeight)
+		arguments.WriteString(" " + argument.Key)
+		remarks.WriteString(" " + argument.text("description"))
 		for _, choice := range argument.list("enum") {
-			terms.add(choice.Text, detailWeight)
+			remarks.WriteString(" " + choice.Text)
 		}
 	}
+	terms := make(bag, 64)
+	add := func(text string, f field) {
+		forms, length := known.formsIn(text)
+		for _, form := range forms {
+			terms[form.term] += f.weight / (1 - lengthShare + lengthShare*float64(length)/f.usual)
+		}
+	}
+	summary, detail := cutSentence(e.Tool.Description)
+	add(e.ownName(), nameField)
+	add(e.Group, groupField)
+	add(summary, summaryField)
+	add(detail, detailField)
+	add(arguments.String(), argumentsField)
+	add(remarks.String(), remarksField)
+	terms[phraseOf(e.ownName())] = nameField.weight
 	return terms
 }
 
-// invert lists, for each term, its BM25 score in each bag that has it.
+// invert lists, for each term, its BM25 score in each bag that has it. The
+// length of a bag counts only a little, since its fields have allowed for theirs.
 func invert(bags []bag) map[string][]posting {
 	lengths, mean := make([]float64, len(bags)), 0.0
 	for i, b := range bags {
@@ -122,7 +134,7 @@ func invert(bags []bag) map[string][]posting {
 	postings := map[string][]posting{}
 	for i, b := range bags {
 		for term, often := range b {
-			postings[term] = append(postings[term], posting{int32(i), float32(search.Saturation(often, lengths[i]/mean))})
+			postings[term] = append(postings[term], posting{int32(i), float32(search.Saturation(often, math.Cbrt(lengths[i]/mean)))})
 		}
 	}
 	for _, list := range postings {
@@ -139,34 +151,32 @@ func invert(bags []bag) map[string][]posting {
 func (x *Index) Search(query, group string, limit int) []*Entry {
 	query = strings.TrimSpace(query[:min(len(query), longestQuery)])
 	scores := x.score(query)
-	if steps := stepsOf(query); len(steps) > 1 {
-		// The tool for one step of a task beats one that touches on several.
-		best := make([]float32, len(scores))
-		for _, step := range steps {
-			for id, score := range x.score(step) {
-				if score > best[id] {
-					best[id] = score
-				}
-			}
-		}
-		for id := range scores {
-			scores[id] += stepShare * best[id]
-		}
-	}
-	var ranked []int
 	for id := range x.entries {
-		entry := &x.entries[id]
-		if entry.isCalled(query) {
+		if x.entries[id].isCalled(query) {
 			scores[id] += named
 		}
-		if scores[id] == 0 || group != "" && entry.Group != group {
-			continue
+	}
+	found := x.best(scores, group, limit)
+	for _, step := range impliedSteps(query) {
+		for _, entry := range x.best(x.score(step), group, 1) {
+			if at := slices.Index(found, entry); at < 0 || at > impliedRank {
+				found = slices.DeleteFunc(found, func(other *Entry) bool { return other == entry })
+				found = slices.Insert(found, min(impliedRank, len(found)), entry)
+			}
 		}
+	}
+	return found[:min(len(found), limit)]
+}
+
+// best returns the entries with the highest scores, in order.
+func (x *Index) best(scores []float32, group string, limit int) []*Entry {
+	var ranked []int
+	for id, score := range scores {
 		at := len(ranked)
-		for at > 0 && scores[ranked[at-1]] < scores[id] {
+		for at > 0 && scores[ranked[at-1]] < score {
 			at--
 		}
-		if at < limit {
+		if at < limit && score > 0 && (group == "" || x.entries[id].Group == group) {
 			ranked = slices.Insert(ranked, at, id)[:min(len(ranked)+1, limit)]
 		}
 	}
@@ -177,7 +187,7 @@ func (x *Index) Search(query, group string, limit int) []*Entry {
 	return found
 }
 
-// score rates every tool for a text, from 0 to 1.
+// score rates every tool for a text.
 func (x *Index) score(text string) []float32 {
 	scores, groups := make([]float32, len(x.entries)), make([]float32, x.groups)
 	wanted := termsOfQuery(text)
@@ -185,17 +195,10 @@ func (x *Index) score(text string) []float32 {
 		add(scores, x.byTool[term], wanted[term])
 		add(groups, x.byGroup[term], wanted[term]*groupShare)
 	}
-	var top float32
 	for id, score := range scores {
 		if score > 0 {
-			if scores[id] += groups[x.groupOf[id]]; scores[id] > top {
-				top = scores[id]
-			}
+			scores[id] += groups[x.groupOf[id]]
 		}
-	}
-	scale := 1 / (top + weakMatch)
-	for id := range scores {
-		scores[id] *= scale
 	}
 	return scores
 }

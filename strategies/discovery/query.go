@@ -2,170 +2,142 @@ package discovery
 
 import (
 	"path"
+	"slices"
 	"strings"
-	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/tare/tare/internal/search"
 )
 
-// longestQuery is how many bytes of a query are read.
-const longestQuery = 2000
-
-// How much a term counts, beside 1 for a word of the query.
 const (
-	meaningWeight  = 0.5
-	startWeight    = 0.25
-	formatWeight   = 0.7 // "spreadsheet", for sales.xlsx
-	instanceWeight = 0.4 // "sales"
+	// longestQuery is how many bytes of a query are read.
+	longestQuery = 2000
+	// instanceWeight is for the words within a path or a URL.
+	instanceWeight = 0.4
+	// repeatWeight is what a word gains by being said again.
+	repeatWeight = 0.2
 )
 
-// A form is a term, or a looser one that it shares with its kin.
-type form struct {
-	term   string
-	weight float64
-}
-
-// formsOf returns a term, its meaning if the thesaurus has it, and its start,
-// which joins words that stemming leaves apart, such as relation and relationship.
-func formsOf(term string) []form {
-	const start = 5
-	forms := append(make([]form, 0, 3), form{term, 1})
-	if meaning, known := meanings()[term]; known {
-		forms = append(forms, form{meaning, meaningWeight})
-	}
-	if len(term) >= start && isLetters(term) {
-		forms = append(forms, form{term[:start] + "…", startWeight})
-	}
-	return forms
-}
-
-// termsOfQuery weighs a query's own terms, and those for the kinds of thing that it names.
+// termsOfQuery weighs a query's own terms, and those for the things that it names.
 func termsOfQuery(query string) bag {
-	weights := bag{}
+	weights, known := bag{phraseOf(query): 1}, lexicon{}
 	note := func(text string, weight float64) {
-		for _, term := range search.Terms(text) {
-			for _, form := range formsOf(term) {
-				weights[form.term] = max(weights[form.term], weight*form.weight)
-			}
+		forms, _ := known.formsIn(text)
+		for _, form := range forms {
+			before, now := weights[form.term], weight*form.weight
+			weights[form.term] = max(before, now) + repeatWeight*min(before, now)
 		}
 	}
 	previous := ""
-	for field := range strings.FieldsSeq(query) {
-		field = strings.TrimFunc(field, func(r rune) bool { return r != '/' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		if kind := kindOf(field); kind != "" {
-			general, particular, _ := strings.Cut(kind, " ")
-			note(general, 1)
-			note(particular, formatWeight)
-			note(field, instanceWeight)
+	for _, word := range wordsOf(query) {
+		if named := thingOf(word); named.kind != "" {
+			note(named.kind+" "+named.extension+" "+named.format, 1)
+			note(word, instanceWeight)
 		} else {
-			note(field, 1)
+			note(word, 1)
 		}
 		// Names run words together: "data base" may be database.
-		if joined := strings.ToLower(previous + field); previous != "" && isLetters(joined) {
-			weights[search.Stem(joined)] = 1
+		if joined := previous + word; previous != "" && word != "" && isLetters(joined) {
+			weights[search.Stem(strings.ToLower(joined))] = 1
 		}
-		previous = field
+		previous = word
 	}
 	return weights
 }
 
-// stepsOf cuts a query at its sentences, commas and conjunctions.
-func stepsOf(query string) []string {
-	const most = 8
+// wordsOf returns a query's words and paths, without the punctuation around them.
+func wordsOf(query string) []string {
+	words := strings.Fields(query)
+	for i, word := range words {
+		words[i] = strings.TrimFunc(word, func(r rune) bool { return r != '/' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	return words
+}
+
+// A thing is what a URL or a path stands for. A tool's description speaks of
+// that, and never of the instance.
+type thing struct {
+	kind, extension, format string
+	office                  bool // it takes a tool of its own to read or write
+}
+
+const webPage, file = "url web page", "file"
+
+func thingOf(word string) thing {
+	extension := strings.ToLower(strings.TrimPrefix(path.Ext(word), "."))
+	format, office := formatOf(extension)
+	switch isPath := len(word) > 1 && word[0] == '/'; {
+	case strings.Contains(word, "://"), strings.HasPrefix(word, "www."):
+		return thing{kind: webPage, format: format}
+	case format != "", isPath && extension != "":
+		return thing{file, extension, format, office}
+	case isPath:
+		return thing{kind: "directory path"}
+	}
+	return thing{}
+}
+
+func formatOf(extension string) (format string, office bool) {
+	switch extension {
+	case "pdf":
+		return "pdf document", true
+	case "doc", "docx":
+		return "word document", true
+	case "xls", "xlsx":
+		return "excel spreadsheet", true
+	case "ppt", "pptx":
+		return "powerpoint presentation", true
+	case "md":
+		return "markdown text", false
+	case "txt", "log", "csv", "json", "yaml", "yml", "toml", "xml":
+		return "text", false
+	case "html", "htm":
+		return "html", false
+	case "png", "jpg", "jpeg", "gif", "svg", "webp":
+		return "image", false
+	case "mp3", "wav", "flac":
+		return "audio", false
+	case "mp4", "mov":
+		return "video", false
+	case "zip", "gz":
+		return "archive", false
+	case "py", "js", "ts", "go", "rs", "java", "sh":
+		return "code", false
+	case "db", "sqlite", "sql":
+		return "database", false
+	}
+	return "", false
+}
+
+// impliedSteps returns what a task must do and seldom says: fetch a URL that it
+// names, and read a file, or write it if the verb before it is one of making.
+func impliedSteps(query string) []string {
+	const most = 2
 	var steps []string
-	step := ""
-	for word := range strings.FieldsSeq(query) {
-		joins := word == "and" || word == "or" || word == "then" || word == "+"
-		if !joins {
-			step += " " + word
+	making := false
+	for _, word := range wordsOf(query) {
+		if meaning := meanings()[search.Stem(strings.ToLower(word))]; meaning != "" {
+			making = meaning == "~create" || meaning == "~write"
 		}
-		if (joins || strings.ContainsAny(word[len(word)-1:], ".,;?!")) && strings.Count(step, " ") > 1 && len(steps) < most-1 {
-			steps, step = append(steps, step), ""
+		if step := thingOf(word).step(making); step != "" && len(steps) < most && !slices.Contains(steps, step) {
+			steps = append(steps, step)
 		}
 	}
-	return append(steps, step)
+	return steps
 }
 
-func isLetters(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || !unicode.IsLetter(r) })
-}
-
-// kindOf says what a URL or a file's name stands for, since a tool's
-// description speaks of the kind and never of the instance. The first word
-// is the most general.
-func kindOf(field string) string {
-	extension := strings.TrimPrefix(path.Ext(field), ".")
-	switch kind, known := fileKinds()[strings.ToLower(extension)]; {
-	case strings.Contains(field, "://"), strings.HasPrefix(field, "www."):
-		return "url web page " + kind
-	case known:
-		return "file " + extension + " " + kind
-	case !strings.HasPrefix(field, "/") || len(field) == 1:
+func (t thing) step(making bool) string {
+	switch {
+	case t.kind == webPage:
+		return "fetch url"
+	case t.kind != file:
 		return ""
-	case extension == "":
-		return "directory path"
+	case t.office && making:
+		return "create " + t.format
+	case t.office:
+		return "read text " + t.format
+	case making:
+		return "write file"
 	}
-	return "file " + extension
+	return "read file"
 }
-
-var fileKinds = sync.OnceValue(func() map[string]string {
-	kinds := map[string]string{}
-	for kind, extensions := range map[string]string{
-		"markdown text": "md", "text": "txt log csv json yaml yml toml xml", "html": "html htm", "pdf document": "pdf",
-		"word document": "doc docx", "excel spreadsheet": "xls xlsx", "powerpoint presentation": "ppt pptx",
-		"image": "png jpg jpeg gif svg webp", "audio": "mp3 wav flac", "video": "mp4 mov", "archive": "zip gz",
-		"code": "py js ts go rs java sh", "database": "db sqlite sql",
-	} {
-		for extension := range strings.FieldsSeq(extensions) {
-			kinds[extension] = kind
-		}
-	}
-	return kinds
-})
-
-// thesaurus holds the words that programs of every kind use for one another:
-// the common verbs and nouns of computing, and nothing of any field.
-const thesaurus = `create make generate new build
-add insert append
-delete remove erase drop
-update edit modify change replace
-get fetch retrieve download
-read open view show display
-write save store
-list enumerate
-search find query lookup
-run execute
-start launch
-stop kill terminate cancel
-move rename
-copy duplicate clone
-merge combine
-compare diff difference
-convert transform
-check validate verify
-calculate compute
-analyze analysis analyse
-send post
-directory folder dir
-image picture photo
-chart plot graph
-url link website webpage
-information info detail metadata
-configuration config setting
-repository repo
-database db
-documentation docs
-latest recent newest`
-
-// meanings maps each term of the thesaurus to its line.
-var meanings = sync.OnceValue(func() map[string]string {
-	lines := map[string]string{}
-	for line := range strings.Lines(thesaurus) {
-		for _, term := range search.Terms(line) {
-			lines[term] = line
-		}
-	}
-	return lines
-})
