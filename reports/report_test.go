@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
@@ -105,6 +106,24 @@ func TestReport(t *testing.T) {
 		second, _ := writeShard(t, 2, 2)
 		must(t, Rebuild(first, []string{second, first}, io.Discard))
 		sameFiles(t, whole, first)
+	})
+
+	t.Run("every column is documented", func(t *testing.T) {
+		docs, err := os.ReadFile("../docs/reports.md")
+		must(t, err)
+		for name, data := range files {
+			if table, ok := strings.CutSuffix(name, ".parquet"); ok {
+				file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)))
+				must(t, err)
+				_, section, _ := strings.Cut(string(docs), "### `"+table+"`")
+				section, _, _ = strings.Cut(section, "###")
+				for _, column := range file.Schema().Fields() {
+					if !strings.Contains(section+"`input` `session`", "`"+column.Name()+"`") {
+						t.Errorf("docs/reports.md lacks %s.%s", table, column.Name())
+					}
+				}
+			}
+		}
 	})
 
 	t.Run("charts are valid images", func(t *testing.T) {

@@ -30,17 +30,22 @@ func TestDashboardOverRealTraffic(t *testing.T) {
 	defer cancel()
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithAllocatorOptions(chromedp.NoSandbox))
 	defer closeTab()
-	err := chromedp.Do(ctx, chromedp.EmulateViewport(1280, 900, chromedp.EmulateScale(1.5)), chromedp.Navigate(startDashboard(t, home).String()))
+	err := chromedp.Do(ctx, chromedp.EmulateViewport(1280, 1138, chromedp.EmulateScale(1.5)), chromedp.Navigate(startDashboard(t, home).String()))
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = chromedp.Run(ctx, chromedp.Poll[bool](`
-		document.getElementById("shown").textContent != "" && document.getElementById("original").textContent != "" &&
-		document.querySelector("#all .figure:not(.loss)") != null && document.querySelectorAll("#servers td").length > 8`))
+	// Once there is a saving, pick the recent call that saved most.
+	_, err = chromedp.Run(ctx, chromedp.Poll[bool](`(() => {
+		if (!document.querySelector("#all .figure:not(.loss)")) return false;
+		const saved = (call) => Number(call.lastChild.textContent.replaceAll(",", ""));
+		const best = [...document.querySelectorAll("#recent label")].reduce((a, b) => saved(b) > saved(a) ? b : a);
+		best.click();
+		return document.getElementById("call-name").textContent == best.title && document.getElementById("original").textContent != "";
+	})()`))
 	if err != nil {
 		t.Fatalf("the page never showed a saving and a call's text: %v", err)
 	}
-	picture, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
+	picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
 	if err == nil {
 		err = os.WriteFile(cmp.Or(*screenshot, filepath.Join(home, "dashboard.png")), picture, 0o666)
 	}
