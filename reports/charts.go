@@ -48,7 +48,7 @@ func (r *report) rankingChart() chart.Chart {
 }
 
 func (r *report) groupChart(by replay.Dimension) chart.Chart {
-	groups, strategy := r.groups(by), r.ranking[0].Name
+	groups, strategy := r.groups(by), r.featured()
 	subtitle := Heading(by) + "s with most tool output first; "
 	if len(groups) > chartRows {
 		subtitle = fmt.Sprintf("The %d largest of %s; ", chartRows, Plural(len(groups), string(by)))
@@ -103,11 +103,15 @@ func (r *report) growthChart(s session) chart.Chart {
 		alone = s.growth(s[0].Strategy, func(row replay.CallRow) float64 { return row.Original })
 	}
 	series, last := []chart.Series{{Name: "without tare", Values: alone}}, len(alone)-1
-	for i, row := range r.ranking {
-		sums := s.growth(row.Name, context)
+	names := []string{r.featured()}
+	for _, row := range r.ranking {
+		names = append(names, row.Name)
+	}
+	for i, name := range names {
+		sums := s.growth(name, context)
 		near := func(other chart.Series) bool { return math.Abs(other.Values[last]-sums[last]) <= apart*alone[last] }
 		if len(sums) == len(alone) && len(series) < maxLines && (i == 0 || !slices.ContainsFunc(series, near)) {
-			series = append(series, chart.Series{Name: Printable(row.Name), Values: sums})
+			series = append(series, chart.Series{Name: Printable(name), Values: sums})
 		}
 	}
 	return chart.Chart{

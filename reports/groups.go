@@ -30,6 +30,15 @@ func (g group) under(strategy string) replay.GroupRow {
 	return g[max(0, slices.IndexFunc(g, func(row replay.GroupRow) bool { return row.Strategy == strategy }))]
 }
 
+// featured is the strategy that breakdowns show: the first of the ranking, or
+// if that is raw, which would show only zeros, the one that the policy builds on.
+func (r *report) featured() string {
+	if r.ranking[0].Name == "raw" && r.tuned.Scored {
+		return r.tuned.Base
+	}
+	return r.ranking[0].Name
+}
+
 // Heading returns a word as it stands over a column.
 func Heading[S ~string](word S) string { return strings.ToUpper(string(word[:1])) + string(word[1:]) }
 
@@ -54,20 +63,19 @@ func (r *report) groupRankings(by replay.Dimension) Table {
 	return t
 }
 
-// largest lists the n groups with most tokens, under the first strategy of the ranking.
+// largest lists the n groups with most tokens, under the featured strategy.
 func (r *report) largest(title string, by replay.Dimension, n int) Table {
 	groups := r.groups(by)
 	if len(groups) == 0 {
 		return Table{}
 	}
-	first := r.ranking[0]
 	t := Table{
-		Title: title + ", with " + first.Name, Names: 1,
+		Title: title + ", with " + r.featured(), Names: 1,
 		Header: []string{Heading(by), "Calls", "Tokens", "Share", r.net(), "Net, worst", "Gross"},
 	}
 	for _, g := range groups[:min(n, len(groups))] {
-		row := g.under(first.Name)
-		t.Add(row.Group, Count(row.Calls), Count(row.OriginalTokens), Share(row.OriginalTokens, first.OriginalTokens),
+		row := g.under(r.featured())
+		t.Add(row.Group, Count(row.Calls), Count(row.OriginalTokens), Share(row.OriginalTokens, r.ranking[0].OriginalTokens),
 			Percent(row.NetPct), Percent(row.WorstNetPct), Percent(row.GrossPct))
 	}
 	if len(groups) > n {
@@ -86,11 +94,11 @@ func (r *report) reach() Table {
 	}
 	names := map[string]string{replay.ReachMCP: "MCP (the proxy)", replay.ReachBuiltin: "built-in (only a hook)"}
 	t := Table{
-		Title: "MCP and built-in tools, with " + r.ranking[0].Name, Names: 1,
+		Title: "MCP and built-in tools, with " + r.featured(), Names: 1,
 		Header: []string{"Tools", "Calls", "Tokens", r.net(), "Net, worst", "Saved", "Of the bill"},
 	}
 	for _, g := range groups {
-		row := g.under(r.ranking[0].Name)
+		row := g.under(r.featured())
 		t.Add(names[row.Group], Count(row.Calls), Count(row.OriginalTokens), Percent(row.NetPct), Percent(row.WorstNetPct),
 			Dollars(row.SavedUSD), Percent(row.BillPct))
 	}

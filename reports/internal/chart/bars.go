@@ -41,11 +41,12 @@ func (b Bars) draw(p *pen, top float64) {
 	names = inset + min(names, nameRoom)
 	x.from = names + 14
 
-	key := x.from
+	legend := style{10, false, p.ink}
+	key := min(x.from, width-inset-48-legend.width(b.Legend[0]+b.Legend[1]))
 	for i, name := range b.Legend {
 		p.box(p.series[i], key, top+1, key+9, top+10)
-		p.text(style{10, false, p.ink}, key+14, top+5.5, left, name)
-		key += 34 + style{size: 10}.width(name)
+		p.text(legend, key+14, top+5.5, left, name)
+		key += 34 + legend.width(name)
 	}
 	top += legendHeight
 	bottom := top + rowHeight*float64(len(b.Rows))
@@ -72,7 +73,7 @@ func (row Pair) draw(p *pen, x axis, middle float64) {
 		fill, label, end := p.series[i], style{9.5, false, p.muted}, max(value, 0)
 		if i == 1 {
 			label.bold, label.color, end = true, p.ink, max(end, row.High)
-			if value < 0 {
+			if value <= -0.05 { // a smaller loss is labelled as zero
 				fill, label.color = p.minus, p.minus
 			}
 		}
