@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -20,7 +21,11 @@ func (h Hook) prompt(e event) (string, error) {
 	if h.Directives {
 		answer += directive(latest.AsOf(now))
 	}
-	return answer, err
+	if h.Gateway == "" {
+		return answer, err
+	}
+	tools, fault := fittingTools(h.Gateway, e.Prompt)
+	return answer + tools, errors.Join(err, fault)
 }
 
 // directive returns the line for the highest step that either window has reached.
