@@ -16,7 +16,6 @@ var (
 	viewThreshold     = int(excerpt.T("thr", 2000))
 	editableThreshold = 8000 // an agent that edits a file mostly needs all of it
 	viewTokens        = int(excerpt.T("view", 350))
-	answerTokens      = int(excerpt.T("answer", 900)) // for looking_for
 )
 
 // viewMethod names the saving of a view, and marks its original.
@@ -28,15 +27,15 @@ func byDefault(d *draft) {
 	if r == nil {
 		return
 	}
-	threshold := cmp.Or(d.rule.Threshold, viewThreshold)
+	threshold := cmp.Or(d.rule.Threshold, int(excerpt.T("thr", 2000)))
 	switch {
 	case d.call.LookingFor != "":
-		threshold = cmp.Or(d.rule.Threshold, int(float64(answerTokens)*excerpt.T("lfthr", 1.3)))
+		threshold = cmp.Or(d.rule.Threshold, int(excerpt.T("lfthr", 1200)))
 	case r.doc.Editable:
 		threshold = max(threshold, editableThreshold)
 	}
 	if d.spills || d.tokens() > threshold {
-		d.view(r, min(viewTokens, threshold))
+		d.view(r, min(int(excerpt.T("view", 350)), threshold))
 	}
 }
 
@@ -45,20 +44,35 @@ func byDefault(d *draft) {
 func (d *draft) view(r *rendering, budget int) {
 	selection := excerpt.New(r.doc, d.count)
 	if d.call.LookingFor != "" {
-		excerpt.NewSearch(r.doc, d.call.LookingFor).Fill(selection, answerTokens, excerpt.T("lfshare", 0.2))
+		excerpt.NewSearch(r.doc, d.call.LookingFor).Fill(selection, int(float64(r.searchPage(1))*excerpt.T("answer", 1)), excerpt.T("lfshare", 0.1))
 		budget = int(excerpt.T("lfover", 300))
 	} else if wanted := searchedFor(d.call); wanted != "" {
 		excerpt.NewSearch(r.doc, wanted).Fill(selection, budget/3, 0.5)
+	}
+	for _, p := range r.parts {
+		if p.short {
+			selection.Keep(p.firstUnit, p.endUnit)
+		}
 	}
 	selection.Overview(budget)
 
 	before := *d
 	d.omitted = nil
-	if d.offer(viewMethod, r.replace(func(p part) string { return selection.Print(p.firstUnit, p.endUnit) }), r.hidden(selection)...) {
+	if d.offer(viewMethod, r.excerpt(selection), r.hidden(selection)...) {
 		d.method = viewMethod
 	} else {
 		*d = before
 	}
+}
+
+// excerpt returns the result with each part reduced to what a selection holds of it.
+func (r *rendering) excerpt(selection *excerpt.Selection) Result {
+	return r.replace(func(p part) string {
+		if p.short {
+			return r.text(p)
+		}
+		return selection.Print(p.firstUnit, p.endUnit)
+	})
 }
 
 // hidden says what a selection leaves out.

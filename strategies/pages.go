@@ -9,8 +9,8 @@ import (
 // A page stays under the strictest host's limits, 25,000 of its own tokens
 // (up to 1.6 for each of ours) and 50,000 characters.
 const (
-	pageTokens = 12_000
-	pageBytes  = 45_000
+	pageTokens = 15_000
+	pageBytes  = 48_000
 )
 
 // page returns one page of a text, exactly, with the page line as a block of its own.

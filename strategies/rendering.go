@@ -11,6 +11,9 @@ import (
 	"github.com/tare/tare/strategies/internal/render"
 )
 
+// A view keeps whole the first few parts of at most so many bytes.
+const shortPart, shortParts = 300, 4
+
 // A rendering is a result's text as one document, which can be put back into
 // the result's blocks whole or in part.
 type rendering struct {
@@ -26,12 +29,16 @@ type part struct {
 	firstBlock, endBlock int
 	firstUnit, endUnit   int
 	unchanged            bool
+	short                bool // such as a status line, which a view keeps whole
 }
 
 func newRendering(call Call, result Result, rule Rule) *rendering {
 	r := &rendering{result: result, doc: &document.Document{}}
 	verdict := reads.Judge(call.Tool.Name, call.Arguments)
-	line, largest := 0, 0
+	line, largest, size := 0, 0, 0
+	for _, block := range result.Blocks {
+		size += len(block.Text)
+	}
 	for first := 0; first < len(result.Blocks); first++ {
 		block := result.Blocks[first]
 		if block.Text == "" {
@@ -46,10 +53,13 @@ func newRendering(call Call, result Result, rule Rule) *rendering {
 		}
 		text := strings.Join(texts, "\n")
 		doc, format := rule.render(text, block.Type == "resource" || verdict.Covers(text))
+		// A line of status beside a long report does not make that a file.
+		doc.Editable = doc.Editable && len(text)*10 > size
 		if len(text) > largest {
 			r.format, largest = format, len(text)
 		}
 		p := part{firstBlock: first, endBlock: first + len(texts), firstUnit: len(r.doc.Units), unchanged: format != render.JSON && len(doc.Units) > 0 && doc.Units[0].Line > 0}
+		p.short = len(text) <= shortPart && len(r.parts) < shortParts
 		r.doc.Graft(doc, document.Root)
 		p.endUnit = len(r.doc.Units)
 		for i := p.firstUnit; i < p.endUnit && p.unchanged; i++ {
@@ -88,13 +98,14 @@ func (r *rendering) isUnchanged() bool {
 }
 
 // whole returns the result with every part rendered.
-func (r *rendering) whole() Result {
-	return r.replace(func(p part) string {
-		if p.unchanged {
-			return ""
-		}
-		return (&document.Document{Units: r.doc.Units[p.firstUnit:p.endUnit]}).String()
-	})
+func (r *rendering) whole() Result { return r.replace(r.text) }
+
+// text returns a part's rendering, or "" if that is the text as it came.
+func (r *rendering) text(p part) string {
+	if p.unchanged {
+		return ""
+	}
+	return (&document.Document{Units: r.doc.Units[p.firstUnit:p.endUnit]}).String()
 }
 
 // replace returns the result with each part's blocks as one, which holds the

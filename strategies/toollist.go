@@ -18,7 +18,7 @@ const (
 	searchExpansion
 )
 
-const lookingForSchema = `{"type":"string","description":"One fact you need; omit to read all"}`
+const lookingForSchema = `{"type":"string","description":"Show only what answers this"}`
 
 func (s *saver) ShapeTools(server string, tools []Tool) (shaped, added []Tool) {
 	shaped = slices.Clone(tools)

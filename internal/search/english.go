@@ -29,7 +29,7 @@ var isVague = wordSet(`actually after all already also anyone before called come
 
 var namesLink = wordSet(`url urls uri href link links address download`)
 
-var isIrregularSuperlative = wordSet(`most least best worst first last max maximum min minimum top peak`)
+var isIrregularSuperlative = wordSet(`most least best worst first last max maximum min minimum top peak than`)
 
 var endsLikeSuperlative = wordSet(`test request manifest digest interest suggest guest forest ingest harvest contest
 	protest invest honest modest unittest pytest vitest subtest`)

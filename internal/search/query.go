@@ -65,11 +65,11 @@ func NewQuery(question string) *Query {
 
 func (q *Query) addWord(written string) {
 	word := string(appendFolded(nil, written))
+	q.Extreme = q.Extreme || isSuperlative(word)
 	// In capitals it is a name, such as the code IN or the keyword AS.
 	if isStopWord(word) && (len(word) == 1 || written != strings.ToUpper(written)) {
 		return
 	}
-	q.Extreme = q.Extreme || isSuperlative(word)
 	q.Link = q.Link || namesLink(word)
 	t := term{word: word, stem: Stem(word), weight: 1}
 	if isVague(word) {

@@ -35,8 +35,10 @@ type Unit struct {
 
 	Line      int    // where Text starts in the source, if it is the source's own lines
 	Continues bool   // Text goes on from the unit before, in the same line
+	Title     string // names a heading in an outline, where its first words would not
 	Note      string // sums up the unit's children, for a view
 	Extreme   string // why it stands out by a number: "highest price"
+	RunnerUp  bool   // it comes just after an extreme, or is the first or last of many
 	Unusual   bool   // it differs from the many like it
 }
 
@@ -78,6 +80,15 @@ func (d *Document) Omit(things ...string) {
 			d.Omitted = append(d.Omitted, what)
 		}
 	}
+}
+
+// Size returns about how many bytes the whole rendering has.
+func (d *Document) Size() int {
+	size := len(d.Units)
+	for i := range d.Units {
+		size += len(d.Units[i].Text)
+	}
+	return size
 }
 
 // String returns the whole rendering.

@@ -66,6 +66,7 @@ func (s *Selection) standouts() []int {
 		s.where(func(u *document.Unit) bool { return strings.Contains(u.Extreme, "high") }),
 		s.where(func(u *document.Unit) bool { return u.Unusual }),
 		alerts[:min(len(alerts), 3)],
+		s.where(func(u *document.Unit) bool { return u.Kind == document.Control && strings.Contains(u.Text, "box") }),
 	)
 }
 
@@ -73,6 +74,12 @@ func (s *Selection) standouts() []int {
 // not all fit. The source's own lines come with their numbers.
 func (s *Selection) headings(budget int) {
 	units := s.where(func(u *document.Unit) bool { return u.Kind == document.Heading })
+	const few = 8
+	if len(units) < few { // then the terms that are defined say more
+		units = s.where(func(u *document.Unit) bool {
+			return u.Kind == document.Heading || u.Kind == document.Label && u.Line == 0 && u.Note == ""
+		})
+	}
 	depths, uses := make(map[int]int, len(units)), map[string]int{}
 	for _, unit := range units {
 		depths[unit] = depths[s.doc.Units[unit].Parent] + 1
@@ -96,13 +103,14 @@ func (s *Selection) headings(budget int) {
 	if fitting < len(units) {
 		entries = append(entries, fmt.Sprintf("and %d more", len(units)-fitting))
 	}
+	s.outlined = slices.Min(units)
 	s.outline = "[outline: " + strings.Join(entries, " | ") + "]"
 }
 
 // title shortens a heading to its first words.
 func title(heading document.Unit) string {
-	const longest = 70
-	first, _, _ := strings.Cut(heading.Text, "\n")
+	const longest = 60
+	first, _, _ := strings.Cut(cmp.Or(heading.Title, heading.Text), "\n")
 	first = strings.Trim(first, " \t\r#{[:-")
 	if len(first) > longest {
 		cut := strings.ToValidUTF8(first[:longest], "")
@@ -110,7 +118,7 @@ func title(heading document.Unit) string {
 		first = cmp.Or(first, cut) + "…"
 	}
 	if heading.Line > 0 {
-		return fmt.Sprintf("%s (line %d)", first, heading.Line)
+		return fmt.Sprintf("%s L%d", first, heading.Line)
 	}
 	return first
 }

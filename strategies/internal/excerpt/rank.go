@@ -45,7 +45,7 @@ type ranker struct {
 // rank returns the best candidates, best first.
 func rank(doc *document.Document, query *search.Query, most int) []candidate {
 	r := ranker{units: doc.Units, query: query, own: make([][]float64, len(doc.Units)), pairs: map[int][]int{}, exact: make([]uint64, len(doc.Units))}
-	r.match()
+	r.match(float64(doc.Size()) / float64(len(doc.Units)))
 	fresh := slices.Repeat([]float64{1}, query.Len())
 	type scored struct {
 		unit  int
@@ -67,12 +67,7 @@ func rank(doc *document.Document, query *search.Query, most int) []candidate {
 	return best
 }
 
-func (r *ranker) match() {
-	size := 0
-	for i := range r.units {
-		size += len(r.units[i].Text)
-	}
-	mean := float64(size)/float64(len(r.units)) + 1
+func (r *ranker) match(mean float64) {
 	holders := make([]float64, r.query.Len())
 	exact := make([]int, r.query.Len())
 	var matches []search.Match
@@ -178,6 +173,12 @@ func (r *ranker) candidate(at int, terms []float64) candidate {
 		c.bonus += T("pair", 0.3) * min(terms[t-1], terms[t])
 	}
 	c.bonus += r.standing(unit)
+	// An entry is often explained by the one next to it.
+	for _, next := range []int{at - 1, at + 1} {
+		if next >= 0 && next < len(r.units) && r.units[next].Note == "" {
+			c.bonus += T("halo", 0.3) * r.standing(&r.units[next])
+		}
+	}
 	if unit.Kind == document.Chrome {
 		c.scale *= T("chrome", 0.7)
 	}
@@ -190,9 +191,11 @@ func (r *ranker) standing(unit *document.Unit) float64 {
 	switch {
 	case unit.Extreme != "" && r.query.Extreme:
 		return rare * (T("ext", 0.8) + 0.5*float64(min(1, len(r.query.AppendMatches(nil, unit.Extreme)))))
+	case unit.RunnerUp && r.query.Extreme:
+		return rare * T("runner", 0.6)
 	case unit.Unusual || strings.Contains(unit.Extreme, "high") || unit.Note != "":
 		return rare * T("unusual", 0.25)
-	case unit.Kind == document.Alert:
+	case unit.Kind == document.Alert || unit.RunnerUp:
 		return rare * T("alert", 0.15)
 	}
 	return 0

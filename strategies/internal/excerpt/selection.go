@@ -5,6 +5,7 @@ package excerpt
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,8 +23,9 @@ type Selection struct {
 	asides map[int]string // what a search found among a unit's asides
 	tokens int            // about what printing it costs
 
-	outline string
-	remarks bool // notes on tables and extremes are printed
+	outline  string
+	outlined int  // the unit whose part the outline goes before
+	remarks  bool // notes on tables and extremes are printed
 }
 
 // New returns an empty selection.
@@ -84,13 +86,20 @@ func (s *Selection) add(unit, budget int) bool {
 	return true
 }
 
+// Keep chooses all units from one index up to another.
+func (s *Selection) Keep(from, to int) {
+	for unit := from; unit < to; unit++ {
+		s.add(unit, math.MaxInt)
+	}
+}
+
 // Print returns the chosen units from one index up to another. The source's own
 // lines come in ranges that are marked with their numbers; other gaps are a
 // line of "…".
 func (s *Selection) Print(from, to int) string {
 	units := slices.DeleteFunc(slices.Sorted(maps.Keys(s.chosen)), func(unit int) bool { return unit < from || unit >= to })
 	var out []string
-	if s.outline != "" && from == 0 {
+	if s.outline != "" && from <= s.outlined && s.outlined < to {
 		out = append(out, s.outline)
 	}
 	next := from // the unit that would follow with no gap

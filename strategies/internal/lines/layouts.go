@@ -21,6 +21,7 @@ func (s *splitter) diff() {
 		if pending = at + 1; opensFile {
 			file = s.add(at, pending, document.Root, document.Heading)
 			hunk = file
+			s.doc.Units[file].Title = line[strings.LastIndexAny(line, " \t")+1:]
 		} else {
 			hunk = s.add(at, pending, file, document.Label)
 		}

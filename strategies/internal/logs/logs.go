@@ -101,7 +101,7 @@ func (f *folder) fold(entries []document.Unit) int {
 // which fields vary. The pattern must be a good part of each line.
 func alike(entries []document.Unit) (rows [][]string, varying []bool) {
 	for i, entry := range entries {
-		if entry.Kind == document.Alert || entry.Unusual || entry.Extreme != "" || entry.Continues ||
+		if entry.Kind == document.Alert || entry.Unusual || entry.Extreme != "" || entry.RunnerUp || entry.Continues ||
 			i+1 < len(entries) && entries[i+1].Continues || strings.Contains(strings.TrimSpace(entry.Text), "\n") ||
 			indentOf(entry.Text) != indentOf(entries[0].Text) {
 			break

@@ -26,7 +26,7 @@ func IsPass(line string) bool { return bears(line, passStarts, passMarks) }
 func IsFinding(line string) bool { return IsPass(line) || bears(line, faultStarts, faultMarks) }
 
 var alertMarks = []string{
-	"ERROR", "Error", "error", "FATAL", "fatal", "PANIC", "panic", "WARN", "warn", "CRIT", "[crit]", "Exception", "Traceback",
+	"ERROR", "Error", "error", "FATAL", "fatal", "PANIC", "panic", "CRIT", "[crit]", "Exception", "Traceback",
 	"FAIL", "fail", "Fail", "denied", "refused", "timed out", " passing", " passed", " problems", "# tests", "# pass",
 }
 

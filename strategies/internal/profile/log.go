@@ -45,9 +45,20 @@ func Log(doc *document.Document) {
 		// Where most entries say something new, that singles out none.
 		doc.Units[i].Unusual = len(unusual)*4 <= len(doc.Units) || doc.Units[i].Kind == document.Alert
 	}
-	for _, n := range slots {
-		if n.total >= 4 && n.highest > 2*(n.sum-n.highest)/float64(n.total-1) && n.measures() {
-			doc.Units[n.highestAt].Extreme = "a high value"
+	doc.Units[0].RunnerUp, doc.Units[len(doc.Units)-1].RunnerUp = true, true
+	for at, n := range slots {
+		if n.total < 4 || !n.measures() {
+			continue
+		}
+		for place, high := range n.highest {
+			if high.value > 2*(n.sum-high.value)/float64(n.total-1) {
+				// A whole number may be a port or a line as well as an amount.
+				if place == 0 && (n.fractions || at == slot{at.after, duration}) {
+					doc.Units[high.unit].Extreme = "a high value"
+				} else {
+					doc.Units[high.unit].RunnerUp = true
+				}
+			}
 		}
 	}
 }
@@ -59,13 +70,21 @@ type slot struct {
 	nth   int
 }
 
+// duration stands for nth in the slot of a number with a unit of time.
+const duration = -1
+
 type numbers struct {
-	counts       map[string]int // up to a few more than are worth counting
-	total        int
-	sum, highest float64
-	highestAt    int
-	fractions    bool
-	rising       int
+	counts    map[string]int // up to a few more than are worth counting
+	total     int
+	sum       float64
+	highest   []reading
+	fractions bool
+	rising    int
+}
+
+type reading struct {
+	value float64
+	unit  int
 }
 
 func (n *numbers) add(value string, unit int) {
@@ -76,10 +95,10 @@ func (n *numbers) add(value string, unit int) {
 	n.total++
 	n.sum += number
 	n.fractions = n.fractions || strings.Contains(value, ".")
-	if number > n.highest {
-		n.highest, n.highestAt = number, unit
+	if len(n.highest) == 0 || number > n.highest[0].value {
 		n.rising++
 	}
+	n.highest = podium(n.highest, reading{number, unit}, func(other reading) bool { return number > other.value })
 }
 
 // measures tells a quantity from a counter, which only rises.
@@ -100,7 +119,7 @@ func fields(text string, word func(string), number func(slot, string)) {
 			at = slot{after: field}
 		case digits != "" && strings.Trim(digits, "0123456789.") == "" && strings.Count(digits, ".") < 2:
 			if digits != field { // a duration, whatever it follows
-				number(slot{after: field[len(digits):], nth: -1}, digits)
+				number(slot{after: field[len(digits):], nth: duration}, digits)
 			} else {
 				number(at, digits)
 				at.nth++

@@ -39,13 +39,36 @@ func Table(doc *document.Document, header int, columns []string, rows [][]string
 					doc.Units[units[r]].Unusual = true
 				}
 			}
-		} else if low, high, ok := extremes(rows, c); ok {
-			notes = append(notes, fmt.Sprintf("%s %s to %s", name, rows[low][c], rows[high][c]))
-			mark(&doc.Units[units[high]], "highest "+name)
+		} else if low, high := extremes(rows, c); len(high) > 0 && low != high[0] {
+			notes = append(notes, fmt.Sprintf("%s %s to %s", name, rows[low][c], rows[high[0]][c]))
 			mark(&doc.Units[units[low]], "lowest "+name)
+			for place, r := range high {
+				if place == 0 {
+					mark(&doc.Units[units[r]], "highest "+name)
+				} else {
+					doc.Units[units[r]].RunnerUp = true
+				}
+			}
 		}
 	}
+	doc.Units[units[0]].RunnerUp, doc.Units[units[len(units)-1]].RunnerUp = true, true
 	doc.Units[header].Note = strings.Join(notes, "; ")
+}
+
+// Tables profiles the tables of a rendered page, whose cells stand between bars.
+func Tables(doc *document.Document) {
+	rows, units := map[int][][]string{}, map[int][]int{}
+	for i, unit := range doc.Units {
+		if unit.Kind == document.Row && unit.Parent != document.Root {
+			rows[unit.Parent], units[unit.Parent] = append(rows[unit.Parent], strings.Split(unit.Text, "|")), append(units[unit.Parent], i)
+		}
+	}
+	for header, cells := range rows {
+		columns := strings.Split(doc.Units[header].Text, "|")
+		if len(columns) > 1 && !slices.ContainsFunc(cells, func(row []string) bool { return len(row) != len(columns) }) {
+			Table(doc, header, columns, cells, units[header])
+		}
+	}
 }
 
 func mark(unit *document.Unit, why string) {
@@ -69,29 +92,44 @@ func tally(counts map[string]int) string {
 	return strings.Join(values, ", ")
 }
 
-// extremes returns the first rows with a column's lowest and highest value, if
-// all that it holds are numbers, or dates that are written alike.
-func extremes(rows [][]string, column int) (low, high int, ok bool) {
-	low, high = -1, -1
+// extremes returns the first row with a column's lowest value and the few
+// with its highest, if all that it holds are numbers, or dates written alike.
+func extremes(rows [][]string, column int) (low int, high []int) {
 	for r, row := range rows {
 		cell := row[column]
 		if cell == "" || cell == "null" {
 			continue
 		}
-		if low < 0 {
-			low, high = r, r
-		}
-		below, comparable := compare(cell, rows[low][column])
-		if !comparable {
-			return 0, 0, false
-		}
-		if below < 0 {
+		if high == nil {
 			low = r
-		} else if above, _ := compare(cell, rows[high][column]); above > 0 {
-			high = r
 		}
+		order, ok := compare(cell, rows[low][column])
+		if !ok {
+			return 0, nil
+		}
+		if order < 0 {
+			low = r
+		}
+		high = podium(high, r, func(other int) bool {
+			order, _ := compare(cell, rows[other][column])
+			return order > 0
+		})
 	}
-	return low, high, low != high
+	return low, high
+}
+
+// podium returns the top three, with a newcomer in its place.
+func podium[T any](top []T, newcomer T, beats func(T) bool) []T {
+	const places = 3
+	place := len(top)
+	for place > 0 && beats(top[place-1]) {
+		place--
+	}
+	if place == places {
+		return top
+	}
+	top = slices.Insert(top, place, newcomer)
+	return top[:min(len(top), places)]
 }
 
 func compare(a, b string) (order int, ok bool) {
@@ -101,12 +139,20 @@ func compare(a, b string) (order int, ok bool) {
 		zone := func(date string) string { return strings.TrimLeft(date[min(len(date), secondsEnd):], ".0123456789") }
 		return strings.Compare(strings.TrimSuffix(a, zone(a)), strings.TrimSuffix(b, zone(b))), zone(a) == zone(b)
 	}
-	x, okA := Number(a)
-	y, okB := Number(b)
+	x, okA := amount(a)
+	y, okB := amount(b)
 	if x == y && len(a) == len(b) && okA && x > 0 { // too close for a float64 to tell
 		return strings.Compare(a, b), okB
 	}
 	return cmp.Compare(x, y), okA && okB
+}
+
+// amount reads a number, or dollars or pounds, in which a comma is never a decimal point.
+func amount(cell string) (float64, bool) {
+	if digits := strings.TrimLeft(cell, "$£"); digits != cell {
+		cell = strings.ReplaceAll(digits, ",", "")
+	}
+	return Number(cell)
 }
 
 func isDate(cell string) bool {

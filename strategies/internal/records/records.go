@@ -6,6 +6,7 @@ package records
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tare/tare/internal/jsontree"
@@ -160,6 +161,11 @@ func (w *writer) text(name string, node *jsontree.Node, at place) {
 	inner := lines.Split(node.Text, lines.Detect(node.Text))
 	if node != w.body {
 		unnumbered(inner).Editable = false
+		for i := range inner.Units { // a field's own headings are no outline of the whole
+			if inner.Units[i].Kind == document.Heading {
+				inner.Units[i].Kind = document.Label
+			}
+		}
 	}
 	w.doc.Graft(inner, label)
 	w.doc.Add(document.Unit{Text: fence, Parent: label})
@@ -187,7 +193,9 @@ func (w *writer) list(items []jsontree.Node, at place) {
 		here := place{at.parent, at.indent, fmt.Sprintf("%s[%d]", at.path, i)}
 		var aside []string
 		if item.Kind == '{' && len(item.Children) > len(shared) {
+			first := len(w.doc.Units)
 			w.object(without(w.members(item), shared), here, "- ", itemKind(item, at))
+			w.doc.Units[first].Title = title(item)
 		} else if value, ok := w.inline(item, &aside); ok {
 			w.doc.Units[w.add("- "+value, at, document.Row)].Aside = strings.Join(aside, "\n")
 		} else {
@@ -202,6 +210,20 @@ func itemKind(item *jsontree.Node, at place) document.Kind {
 		return document.Heading
 	}
 	return document.Row
+}
+
+// title names a record by its number and its name, as far as it has them.
+func title(item *jsontree.Node) string {
+	var parts []string
+	for _, names := range [][]string{{"number", "key", "id"}, {"title", "name", "subject", "summary"}} {
+		for _, name := range names {
+			if at := slices.IndexFunc(item.Children, func(field jsontree.Node) bool { return field.Key == name && field.Text != "" }); at >= 0 {
+				parts = append(parts, item.Children[at].Text)
+				break
+			}
+		}
+	}
+	return strings.Join(parts, " ")
 }
 
 func shortScalars(items []jsontree.Node) ([]string, bool) {

@@ -6,6 +6,7 @@ import (
 	"github.com/tare/tare/strategies/internal/lines"
 	"github.com/tare/tare/strategies/internal/logs"
 	"github.com/tare/tare/strategies/internal/markup"
+	"github.com/tare/tare/strategies/internal/profile"
 	"github.com/tare/tare/strategies/internal/records"
 	"github.com/tare/tare/strategies/internal/snapshot"
 )
@@ -34,6 +35,9 @@ func Exact(text string) *document.Document {
 // Text renders a text in the best way for its format.
 func Text(text string) (*document.Document, Format) {
 	doc, format := choose(text)
+	if format == HTML || format == Snapshot || format == Markdown {
+		profile.Tables(doc)
+	}
 	return divided(doc), format
 }
 
