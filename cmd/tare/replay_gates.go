@@ -26,6 +26,9 @@ func replayGates(cmd *cobra.Command, paths []string, limit float64, out string, 
 		}
 	}
 	if asJSON {
+		for _, warning := range run.Warnings {
+			warn(cmd.ErrOrStderr(), "%s", warning)
+		}
 		return printJSON(cmd, run)
 	}
 	return reports.PrintGates(cmd.OutOrStdout(), run)

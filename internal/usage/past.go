@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/recorder"
 	"github.com/tare/tare/strategies/gates"
 )
@@ -35,16 +36,22 @@ func parseEntry(line []byte) (e entry, err error) {
 		return e, recorder.Describe(err)
 	}
 	e.Reading = e.stamped()
-	return e, e.check()
+	return e, e.check(line)
 }
 
-func (e entry) check() error {
+func (e entry) check(line []byte) error {
 	if e.At.IsZero() {
 		return errors.New(`no time in "t"`)
 	}
-	for _, w := range e.windows() {
-		if w != nil && w.Pct < 0 {
-			return fmt.Errorf("a window is at %g%%", w.Pct)
+	for i, w := range e.windows() {
+		if w == nil || w.Pct > 0 {
+			continue
+		}
+		// A figure that is null or absent has been decoded as 0 too.
+		members, _ := jsontree.ParseObject(line)
+		key := [...]string{"five_hour", "seven_day", "seven_day_sonnet"}[i]
+		if w.Pct < 0 || members.Get(key, "utilization_pct").Kind() != '0' {
+			return fmt.Errorf("%s needs a utilization_pct of 0 or more", key)
 		}
 	}
 	if t := e.Task; t != nil && (t.Size == "" || t.Started.IsZero() || t.Ended.Before(t.Started) || t.Points < 0) {

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -75,7 +76,7 @@ func readHistory(path string) (entries []entry, damaged []error, err error) {
 			return nil, nil, err
 		}
 		e, err := parseEntry(line)
-		recognised = recognised || e.Version > 0 || e.windows() != [3]*gates.Window{}
+		recognised = recognised || e.Version > 0 || bytes.Contains(line, []byte(`"utilization_pct"`))
 		switch {
 		case !recognised:
 			return nil, nil, lines.Fault(ErrNeedsLimit)

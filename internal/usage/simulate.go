@@ -2,6 +2,8 @@ package usage
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -22,7 +24,11 @@ func ReplayTranscripts(limitUSD float64, table prices.Table, paths ...string) (q
 		if err != nil {
 			return quota.Run{}, err
 		}
-		paths = []string{own}
+		run, err := ReplayTranscripts(limitUSD, table, own)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = errors.New("nothing has been imported yet: name the transcripts, such as ~/.claude/projects")
+		}
+		return run, err
 	}
 	files, err := recorder.Find(paths...)
 	if err != nil {
