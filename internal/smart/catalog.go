@@ -140,6 +140,9 @@ func (s *session) sort(tools []strategies.Tool) *toolset {
 		set.danger = set.danger.With(tool)
 		entries = append(entries, discovery.Entry{Name: set.prefix + tool.Name, Group: server, Tool: tool})
 	}
+	if len(entries) == 0 { // the servers may be starting still, so assume the worst
+		set.danger = set.danger.With(strategies.Tool{})
+	}
 	set.finder = discovery.NewFinder(entries, tokens.Counter{})
 	return set
 }
