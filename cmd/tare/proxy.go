@@ -13,6 +13,7 @@ import (
 	"github.com/tare/tare/internal/usage"
 	"github.com/tare/tare/internal/wire"
 	"github.com/tare/tare/strategies"
+	"github.com/tare/tare/strategies/discovery"
 )
 
 func init() { commands = append(commands, proxyCommand) }
@@ -61,7 +62,7 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if f.smart {
-		policy.Discovery = "smart"
+		policy.Discovery = discovery.Smart
 	}
 	dial := func(_ string, endpoint wire.Endpoint) (wire.Conn, error) { return endpoint.Dial() }
 	if f.record != "" {
@@ -93,9 +94,9 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		options := proxy.Options{Identity: identity, Server: shown.Server, Locate: shown.Locate, Extra: extra}
 		switch policy.Discovery {
-		case "smart":
+		case discovery.Smart:
 			options.Discovery = func(below wire.Conn) wire.Conn { return smart.Wrap(below, shown) }
-		case "trimmed":
+		case discovery.Trimmed:
 			options.Discovery = smart.Trim
 		}
 		return saver.Wrap(server, options)
@@ -128,7 +129,7 @@ func (f *proxyFlags) gateway(cmd *cobra.Command, args []string, policy *strategi
 	}
 	*policy = config.Apply(*policy)
 	return func() (wire.Conn, smart.Options, error) {
-		g := gateway.New(config, gateway.Options{Dial: dial, Warn: report, Version: version(), Smart: policy.Discovery == "smart"})
+		g := gateway.New(config, gateway.Options{Dial: dial, Warn: report, Version: version(), Smart: policy.Discovery == discovery.Smart})
 		return g, smart.Options{Server: "tare", Locate: g.Locate, Pinned: config.Pinned}, nil
 	}, nil
 }

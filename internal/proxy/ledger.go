@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"cmp"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -21,6 +22,9 @@ const (
 	// whoever adds one writes them.
 	backlogBytes = 8 << 20
 	entryBytes   = 1 << 10
+	// quiet is how long after its last entry a proxy gives memory back. An idle
+	// one allocates nothing, so the collector would not run for minutes.
+	quiet = 2 * time.Second
 	// contextBytes is about a million tokens: no host shows a longer result.
 	contextBytes = 4 << 20
 )
@@ -31,10 +35,12 @@ type ledger struct {
 	warn  func(error)
 
 	flushing sync.Mutex
-	mu       sync.Mutex
-	waiting  []func() store.Entry
-	bytes    int
-	isDue    bool // a flush is on its way
+	tidy     *time.Timer
+
+	mu      sync.Mutex
+	waiting []func() store.Entry
+	bytes   int
+	isDue   bool // a flush is on its way
 }
 
 // add queues an entry, which account is to fill in from size bytes of text.
@@ -76,6 +82,10 @@ func (l *ledger) flush() {
 	if err := l.store.Book(entries...); err != nil {
 		l.warn(err)
 	}
+	if l.tidy == nil {
+		l.tidy = time.AfterFunc(quiet, debug.FreeOSMemory)
+	}
+	l.tidy.Reset(quiet)
 }
 
 func count(text string) int { return tokens.Counter{}.Count(text) }

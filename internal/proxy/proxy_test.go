@@ -23,17 +23,17 @@ import (
 // A rig is a Saver with a store of its own.
 type rig struct {
 	*Saver
-	t *testing.T
+	t testing.TB
 
 	mu       sync.Mutex
 	warnings []error
 }
 
-func newRig(t *testing.T, policy string) *rig {
+func newRig(t testing.TB, policy string) *rig {
 	return rigAt(t, policy, filepath.Join(t.TempDir(), "data", "tare.db"))
 }
 
-func rigAt(t *testing.T, policy, path string) *rig {
+func rigAt(t testing.TB, policy, path string) *rig {
 	parsed, err := strategies.ParsePolicy([]byte(policy))
 	must(t, err)
 	r := &rig{t: t}

@@ -103,7 +103,14 @@ func (m markedStore) Put(handle string, original strategies.Original) error {
 // policy redacts it: then it is withheld.
 func (s *Saver) Shape(caller Caller, call strategies.Call, result strategies.Result) strategies.Shaped {
 	rule := s.policy.For(call.Server, call.Tool.Name)
-	shaped, err := within(s.timeLimit, func() strategies.Shaped { return s.Strategy(caller).ShapeResult(call, result) })
+	work := func() strategies.Shaped { return s.Strategy(caller).ShapeResult(call, result) }
+	var shaped strategies.Shaped
+	var err error
+	if sizeOf(result) <= smallBytes {
+		shaped, err = recovering(work) // too little to take long, and timing it would cost more
+	} else {
+		shaped, err = within(s.timeLimit, work)
+	}
 	if err != nil {
 		shaped = strategies.Shaped{Result: result, Strategy: rule.Strategy, Err: fmt.Errorf("%s %w", rule.Strategy, err)}
 		if rule.Redacts() {
@@ -139,21 +146,28 @@ func (s *Saver) expand(caller Caller, arguments jsontext.Value) strategies.Expan
 	return expanded
 }
 
-// within returns what work does, unless it panics or is late. Late work is
-// left to finish unheard.
+// recovering returns what work does, or its panic as an error.
+func recovering[T any](work func() T) (value T, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("failed: %v", fault)
+		}
+	}()
+	return work(), nil
+}
+
+// within is like recovering, but leaves late work to finish unheard.
 func within[T any](limit time.Duration, work func() T) (T, error) {
 	var value, none T
-	done := make(chan any, 1)
+	done := make(chan error, 1)
 	go func() {
-		defer func() { done <- recover() }()
-		value = work()
+		var err error
+		value, err = recovering(work)
+		done <- err
 	}()
 	select {
-	case fault := <-done:
-		if fault != nil {
-			return none, fmt.Errorf("failed: %v", fault)
-		}
-		return value, nil
+	case err := <-done:
+		return value, err
 	case <-time.After(limit):
 		return none, fmt.Errorf("ran past its limit of %v", limit)
 	}
