@@ -31,7 +31,7 @@ func (s *saver) answer(ctx context.Context, r request, original Original) (Resul
 	var err error
 	switch {
 	case r.jq != "":
-		text, err = inspect.JQ(ctx, original.data(), r.jq)
+		text, err = s.env.JQ(ctx, original.data(), r.jq)
 	case r.grep != "":
 		text, err = inspect.Grep(ctx, original.body(), r.grep)
 	case r.lines != "":
@@ -47,6 +47,12 @@ func (s *saver) answer(ctx context.Context, r request, original Original) (Resul
 		return Result{}, err
 	}
 	return s.page(text, r.page)
+}
+
+// JQ runs a program of expand_content on a text. It stops between instructions
+// when the context ends, and has no limit on memory.
+func JQ(ctx context.Context, text, program string) (string, error) {
+	return inspect.JQ(ctx, text, program)
 }
 
 // data returns what jq runs on: the text, or failing JSON there, the structured content.

@@ -2,15 +2,19 @@ package strategies
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/tare/tare/strategies/gates"
 )
 
 // maxPolicyBytes is far above a rule for each of ten thousand tools.
@@ -34,7 +38,7 @@ func ParsePolicy(text []byte) (Policy, error) {
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return Policy{}, located(err)
 	}
-	if err := checkKeys(root.Content[0], reflect.TypeFor[Policy]()); err != nil {
+	if err := (checker{}).keys(root.Content[0], reflect.TypeFor[Policy]()); err != nil {
 		return Policy{}, err
 	}
 	var policy Policy
@@ -56,22 +60,33 @@ func located(err error) error {
 	return errors.New("1: " + message)
 }
 
-// checkKeys refuses unknown keys and values, which decoding would let pass or
-// report in terms of Go types. Anchors are checked where they are defined.
-func checkKeys(node *yaml.Node, t reflect.Type) error {
-	if node.ShortTag() == "!!null" || node.Kind == yaml.AliasNode {
+// A checker refuses unknown keys and values, which decoding would let pass or
+// report in terms of Go types. It remembers what it has seen, as aliases repeat.
+type checker map[checked]bool
+
+type checked struct {
+	node *yaml.Node
+	as   reflect.Type
+}
+
+func (c checker) keys(node *yaml.Node, t reflect.Type) error {
+	node = cmp.Or(node.Alias, node)
+	if node.ShortTag() == "!!null" || c[checked{node, t}] {
 		return nil
 	}
+	c[checked{node, t}] = true
 	if node.Kind != yaml.MappingNode {
 		return fmt.Errorf("%d: expected keys with values, such as \"strategy: default\"", node.Line)
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
-		key, value := pair[0], pair[1]
 		var err error
-		if t.Kind() == reflect.Map {
-			err = checkKeys(value, t.Elem())
-		} else if key.ShortTag() != "!!merge" {
-			err = checkField(key, value, keysOf(t))
+		switch key, value := pair[0], pair[1]; {
+		case key.ShortTag() == "!!merge":
+			err = c.keys(value, t)
+		case t.Kind() == reflect.Map:
+			err = c.keys(value, t.Elem())
+		default:
+			err = c.field(key, cmp.Or(value.Alias, value), keysOf(t))
 		}
 		if err != nil {
 			return err
@@ -80,25 +95,22 @@ func checkKeys(node *yaml.Node, t reflect.Type) error {
 	return nil
 }
 
-func checkField(key, value *yaml.Node, fields map[string]reflect.Type) error {
+func (c checker) field(key, value *yaml.Node, fields map[string]reflect.Type) error {
 	field, known := fields[key.Value]
-	switch {
-	case !known:
+	if !known {
 		return fmt.Errorf("%d: unknown key %q (known here: %s)", key.Line, key.Value, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
-	case field.Kind() == reflect.Map:
-		return checkKeys(value, field)
-	case value.Kind == yaml.AliasNode:
-		value = value.Alias
 	}
 	wanted := ""
 	switch field.Kind() {
+	case reflect.Map:
+		return c.keys(value, field)
 	case reflect.String:
 		if !slices.Contains(choices(key.Value), value.Value) {
 			wanted = "one of " + strings.Join(choices(key.Value), ", ")
 		}
 	case reflect.Int:
-		var tokens int
-		if value.Decode(&tokens) != nil || tokens < 1 || strings.Trim(value.Value, "0123456789_") != "" || value.Value[0] == '0' {
+		// YAML would read 0500 as octal, and 1.000 as one.
+		if tokens, err := strconv.Atoi(value.Value); err != nil || tokens < 1 || value.Value[0] == '0' {
 			wanted = "a whole number of tokens, 1 or more"
 		}
 	default:
@@ -130,7 +142,7 @@ func choices(key string) []string {
 	case "discovery":
 		return []string{"full", "trimmed", "smart"}
 	case "gate":
-		return []string{"none", "fixed", "calibrated"}
+		return gates.Names()
 	default:
 		return Names()
 	}

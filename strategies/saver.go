@@ -19,6 +19,9 @@ type saver struct {
 
 // New returns the strategy that carries out a policy.
 func New(policy Policy, env Env) (Strategy, error) {
+	if env.JQ == nil {
+		env.JQ = JQ
+	}
 	s := &saver{policy: policy, env: env}
 	for rule := range policy.Rules() {
 		d, ok := lookup(rule.Strategy)

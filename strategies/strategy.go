@@ -32,6 +32,8 @@ type Env struct {
 	Counter Counter
 	Store   Store
 	Host    Host
+	// JQ, if set, runs [JQ] where a runaway program can do no harm.
+	JQ func(ctx context.Context, text, program string) (string, error)
 }
 
 // A Counter counts tokens. It is safe for concurrent use.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime/metrics"
 	"strings"
 
 	"github.com/itchyny/gojq"
@@ -16,10 +15,7 @@ import (
 	"github.com/tare/tare/strategies/internal/records"
 )
 
-const (
-	mostOutput = 1 << 20   // bytes
-	mostGrowth = 256 << 20 // bytes of heap that a program may add
-)
+const mostOutput = 1 << 20 // bytes
 
 // JQ runs a program on a text and returns its outputs, one a line. JSON Lines
 // come as an array, CSV as an array of objects, and other text as an array of lines.
@@ -32,10 +28,8 @@ func JQ(ctx context.Context, text, program string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("jq: %w", err)
 	}
-	value := input(text)
-	guard := newGuard(ctx)
 	var out strings.Builder
-	for outputs := code.RunWithContext(guard, value); ; {
+	for outputs := code.RunWithContext(ctx, input(text)); ; {
 		output, ok := outputs.Next()
 		if !ok {
 			break
@@ -83,36 +77,6 @@ func within(value any, room *int) bool {
 		}
 	}
 	return *room >= 0
-}
-
-// A guard is a context that also ends when the heap has grown too much. gojq
-// asks it before every instruction.
-type guard struct {
-	context.Context
-	cancel context.CancelCauseFunc
-	asked  int
-	limit  uint64
-}
-
-func newGuard(ctx context.Context) *guard {
-	g := &guard{limit: heapSize() + mostGrowth}
-	g.Context, g.cancel = context.WithCancelCause(ctx)
-	return g
-}
-
-func (g *guard) Done() <-chan struct{} {
-	if g.asked++; g.asked%16 == 0 && heapSize() > g.limit {
-		g.cancel(fmt.Errorf("the program needs over %d MB of memory", mostGrowth>>20))
-	}
-	return g.Context.Done()
-}
-
-func (g *guard) Err() error { return context.Cause(g.Context) }
-
-func heapSize() uint64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
 }
 
 func input(text string) any {

@@ -85,7 +85,7 @@ func (s *splitter) add(from, to, parent int, kind document.Kind) int {
 	for from < to {
 		end := to
 		if len(s.span(from, to)) > unitBytes*3/2 {
-			for end = from + 1; end < to && (s.blank(end) || len(s.span(from, end+1)) <= unitBytes); {
+			for end = from + 1; end < to && (end == from+1 && len(s.line(end)) <= len("\r") || len(s.span(from, end+1)) <= unitBytes); {
 				end++
 			}
 		}

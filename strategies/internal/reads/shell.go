@@ -9,14 +9,14 @@ import (
 
 // printers write out the files or versions that they are given.
 const printers = " cat tac nl head tail sed awk less more bat batcat type get-content gc cut paste zcat dd " +
-	"grep egrep rg ag ack diff show cat-file blame "
+	"grep egrep rg ag ack jq yq diff show cat-file blame "
 
 // shell judges a command line.
 func shell(command string) Verdict {
 	verdict := NoFile
 	for line := range strings.FieldsFuncSeq(strings.ReplaceAll(command, "||", ";"), func(r rune) bool { return strings.ContainsRune(";&\n(`", r) }) {
 		for stage, part := range strings.Split(line, "|") {
-			verdict = max(verdict, program(strings.Fields(part), stage > 0))
+			verdict = max(verdict, program(strings.FieldsFunc(part, func(r rune) bool { return strings.ContainsRune(" \t\"'<),", r) }), stage > 0))
 		}
 	}
 	return verdict
@@ -27,9 +27,8 @@ func shell(command string) Verdict {
 func program(words []string, piped bool) Verdict {
 	prints, given := false, false
 	for _, word := range words {
-		word = strings.Trim(word, `"'<),`)
 		prints = prints || has(printers, strings.ToLower(path.Base(word)))
-		given = given || word == "xargs" || looksLikePath(word) || strings.Contains(word, ".") && isTextFile(strings.TrimRight(word, `"')`))
+		given = given || word == "xargs" || looksLikePath(word)
 	}
 	switch {
 	case prints && (given || !piped):
