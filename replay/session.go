@@ -64,6 +64,7 @@ func (r *Replay) replaySession(ctx context.Context, input int, session *recorder
 	}
 
 	timeline := s.timeline(lists)
+	s.tokens.keep() // an estimate has counted every result and tool
 	s.tariff = timeline.price(r.prices)
 	s.rows.Sessions = append(s.rows.Sessions, SessionRow{
 		Input: input, Session: session.Name, Host: s.host.String(), Needs: string(source.mode), Model: timeline.model(),
@@ -77,10 +78,7 @@ func (r *Replay) replaySession(ctx context.Context, input int, session *recorder
 	}
 	s.scoreLists(lists)
 	s.scoreDiscovery(lists)
-	if err := s.scoreHistory(ctx, timeline); err != nil {
-		return err
-	}
-	return nil
+	return s.scoreHistory(ctx, timeline)
 }
 
 // enlist makes each candidate's strategy for this session.

@@ -19,7 +19,7 @@ const (
 
 // thresholds are tried for the default strategy. A result under the threshold
 // is shown as compact shows it, so their costs follow from those two's rows.
-var thresholds = [...]int{1000, 2000, 4000, 8000, 16000}
+var thresholds = [...]int{2000, 4000, 8000, 16000}
 
 // A choice is what a rule may set.
 type choice struct {
@@ -159,10 +159,11 @@ func (e *evidence) total(c choice, in foldSet) (sum trial) {
 	return sum
 }
 
-// best returns the cheapest choice that loses no need, and is no dearer than
-// the guard in the worst case. A tie goes to base.
+// best returns the cheapest choice that loses no need, and in the worst case
+// is no dearer than base or the guard. A tie goes to base.
 func (e *evidence) best(choices []choice, base, guard choice, in foldSet) choice {
-	best, least, ceiling := base, e.total(base, in).cost, e.total(guard, in).worst
+	best, least := base, e.total(base, in).cost
+	ceiling := min(e.total(base, in).worst, e.total(guard, in).worst)
 	for _, c := range choices {
 		if t := e.total(c, in); t.cost < least && t.lost == 0 && t.worst <= ceiling {
 			best, least = c, t.cost

@@ -95,6 +95,9 @@ func (t *Table) override(data []byte) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
+	if !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
+		return errors.New("a price table is one YAML document")
+	}
 	for model, p := range t.Models {
 		if !(min(p.Input, p.CacheWrite, p.CacheRead, p.Output) > 0) || math.IsInf(p.Request(1, 1, 1, 1), 0) {
 			return fmt.Errorf("model %q needs input, cache_write, cache_read and output, each above zero", model)
