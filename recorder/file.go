@@ -71,7 +71,9 @@ func OpenScanner(path string) (*Scanner, error) {
 // NewScanner reads lines from r. The path tells the compression, and names
 // the file in errors.
 func NewScanner(path string, r io.Reader) (*Scanner, error) {
+	const bufferSize = 64 << 10
 	s := &Scanner{path: path}
+	r = bufio.NewReaderSize(r, bufferSize) // what stands on top of it reads in small pieces
 	packed := &countingReader{Reader: r}
 	switch filepath.Ext(path) {
 	case ".gz":
@@ -87,7 +89,7 @@ func NewScanner(path string, r io.Reader) (*Scanner, error) {
 		}
 		r, s.closers = &boundedReader{countingReader{Reader: z}, packed}, []io.Closer{z.IOReadCloser()}
 	}
-	s.input = bufio.NewReaderSize(textfile.NewReader(r), 64<<10)
+	s.input = bufio.NewReaderSize(textfile.NewReader(r), bufferSize)
 	return s, nil
 }
 

@@ -110,7 +110,8 @@ func (w *Writer) begin(path string, header []byte) error {
 		for err == nil {
 			_, err = r.lines.Next()
 		}
-		if r.lines.cut {
+		// If it has grown meanwhile, another recorder was in the middle of a write.
+		if now, _ := w.file.Stat(); r.lines.cut && now != nil && now.Size() == info.Size() {
 			return fmt.Errorf("%s was cut short, so nothing added to it could be read; record to another file", path)
 		}
 		if errors.Is(err, io.EOF) {

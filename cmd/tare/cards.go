@@ -42,6 +42,6 @@ session's text is kept in tare's store.`,
 			return err
 		},
 	}
-	cmd.Flags().IntVar(&budget, "budget", 0, "use at most `N` tokens (default: 15% of the session, or more if its requests need it)")
+	cmd.Flags().IntVar(&budget, "budget", 0, "use at most `N` tokens (default: 14% of the session, or more if its requests need it)")
 	return cmd
 }

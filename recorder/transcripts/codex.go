@@ -19,7 +19,7 @@ func codexFormat() format {
 			kind := line.Text("type")
 			return line.Get("payload") != nil && (kind == "session_meta" || kind == "turn_context" || kind == "response_item" || kind == "event_msg")
 		},
-		kinds:   []string{"session_meta", "response_item", "compacted"},
+		kinds:   []string{"session_meta", "turn_context", "response_item", "event_msg", "compacted"},
 		billing: []string{`"token_count"`, `"session_meta"`, `"turn_context"`},
 		parser: func(c *conversion) parser {
 			return &codex{thread: c.newThread("", ""), quotas: map[string]recorder.Quota{}}
@@ -86,6 +86,10 @@ type codex struct {
 func (c *codex) read(line []byte) error {
 	e, err := decode[codexEntry](line)
 	if err != nil {
+		// Events of other kinds use the same keys in their own ways.
+		if members, _ := jsontree.ParseObject(line); members.Text("type") == "event_msg" && members.Text("payload", "type") != "token_count" {
+			return nil
+		}
 		return err
 	}
 	c.now = e.Timestamp

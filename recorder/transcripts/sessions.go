@@ -48,6 +48,9 @@ func (c Catalog) Sessions(file recorder.File) iter.Seq2[*recorder.Session, error
 			}
 			return
 		}
+		if len(sessions) == 0 && len(conv.warnings) > 0 {
+			yield(&recorder.Session{Header: recorder.Header{Name: recorder.Stem(file.Path)}, Path: file.Path, Warnings: conv.warnings}, nil)
+		}
 		for _, p := range sessions {
 			session := p.take()
 			session.Warnings, conv.warnings = append(session.Warnings, conv.warnings...), nil

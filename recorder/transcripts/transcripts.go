@@ -12,6 +12,7 @@ package transcripts
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -113,32 +114,29 @@ func (s skipped) Error() string { return s.error.Error() + "; the line is skippe
 
 // detect returns a file's format and the first line that shows it.
 func detect(lines *recorder.Scanner) (format, []byte, error) {
-	unknown := ErrUnknown
-	for n := range maxPreamble {
-		line, err := lines.Next()
-		if n == 0 {
-			unknown = lines.Fault(ErrUnknown)
-		}
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return format{}, nil, err
-		}
+	line, err := lines.Next()
+	unknown, headless := lines.Fault(ErrUnknown), lines.Fault(recorder.ErrNotCassette)
+	if first, fault := jsontree.ParseObject(line); first.Get("cassette") != nil {
+		return format{}, nil, lines.Fault(errCassette)
+	} else if fault != nil && err == nil {
+		unknown = fmt.Errorf("%w: the line is not one whole JSON object", unknown)
+	}
+	for n := 0; n < maxPreamble && err == nil; n++ {
 		members, _ := jsontree.ParseObject(line)
-		if n == 0 && members.Get("cassette") != nil {
-			return format{}, nil, lines.Fault(errCassette)
-		}
 		if members.Get("msg") != nil && members.Get("from") != nil {
-			return format{}, nil, lines.Fault(errors.New(`a cassette's line, but the file does not start with {"cassette":1,...}`))
+			return format{}, nil, headless
 		}
 		for _, f := range []format{codexFormat(), piFormat(), claudeFormat()} {
 			if f.recognises(members) {
 				return f, line, nil
 			}
 		}
+		line, err = lines.Next()
 	}
-	return format{}, nil, unknown
+	if err == nil || errors.Is(err, io.EOF) {
+		err = unknown
+	}
+	return format{}, nil, err
 }
 
 func decode[T any](line []byte) (entry T, err error) {

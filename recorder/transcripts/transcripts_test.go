@@ -132,6 +132,13 @@ func TestBadLinesAreWarnings(t *testing.T) {
 	}
 }
 
+func TestWarningsOutliveTheirSession(t *testing.T) {
+	path := save(t, filepath.Join(t.TempDir(), "c.jsonl"), strings.ReplaceAll(sample("codex"), "01T10", "01 10"))
+	if told := story(t, path); len(told) < 2 || !strings.HasPrefix(told[1], `! c.jsonl:1: "timestamp" has the wrong`) {
+		t.Errorf("got %q", told)
+	}
+}
+
 // later has no requestId, as some logs do not.
 const later = `{"type":"user","uuid":"v1","timestamp":"2026-03-02T10:00:00Z","message":{"content":"Go on"}}
 {"type":"assistant","uuid":"v2","timestamp":"2026-03-02T10:00:01Z","message":{"id":"m9","content":"On.","usage":{"input_tokens":1,"output_tokens":2}}}

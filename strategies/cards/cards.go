@@ -12,8 +12,8 @@ import (
 
 // The default budget is a share of the history, within bounds.
 const (
-	defaultShare = 0.148
-	leastDefault = 250
+	defaultShare = 0.14
+	leastDefault = 300
 	mostDefault  = 20_000
 )
 
@@ -52,7 +52,7 @@ func (d *deck) add(c card) bool {
 
 // Cards returns the history as fact cards of at most budget tokens, which is
 // at least [MinBudget]. With a budget of 0, every request is kept whole, and
-// the rest fills up to 15% of the history's size.
+// the rest fills up to 14% of the history's size.
 func Cards(h *History, budget int) (Compressed, error) {
 	whole, err := h.keepText(h.transcript(h.results))
 	if err != nil {
@@ -69,6 +69,7 @@ func Cards(h *History, budget int) (Compressed, error) {
 		unshown := d.addRequests(requests)
 		d.addFacts()
 		d.addValues(candidates)
+		d.addLatest(h.openings(), d.left)
 		out, err := d.write(whole, unshown)
 		over := h.env.Counter.Count(out.Text) - budget
 		if err != nil || over <= 0 || len(d.cards) == 0 {

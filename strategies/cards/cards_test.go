@@ -47,6 +47,7 @@ Never touch the schema.
 fixed H: Bash go test → FAIL fare_test.go: got 310
 call H: Read /app/fare.go · BIKE-4471
 decision H: I will round down, because the tariff says so.
+said H: I read it.
 changed H: /app/fare.go
 error H: Write /etc/denied → permission denied
 open H: Tell the team

@@ -146,6 +146,16 @@ func (h *History) decisions() (cards []card) {
 	return cards
 }
 
+// openings are the first sentences of the agent's messages, unless another rule takes them.
+func (h *History) openings() (cards []card) {
+	for i, step := range h.Steps {
+		if said := sentences(step.Agent); len(said) > 0 && !mentions(said[0], decisionCues) && !mentions(said[0], openCues) {
+			cards = append(cards, cardsOf(i, "said", said[:1])...)
+		}
+	}
+	return cards
+}
+
 func cardsOf(step int, kind string, texts []string) (cards []card) {
 	for _, text := range texts {
 		cards = append(cards, card{step, kind, clip(text, sentenceLength)})

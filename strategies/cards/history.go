@@ -5,7 +5,8 @@
 //
 //  1. Every request of the user becomes a card.
 //  2. Rules find constraints, changed files, errors, open items and decisions.
-//  3. What is left of the budget goes to exact ids and paths, likeliest first.
+//  3. What is left of the budget goes to exact ids and paths, likeliest first,
+//     and then to the first sentence of each of the agent's messages.
 //
 // Each card has a handle to its source, and one more opens the whole history.
 package cards
