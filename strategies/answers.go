@@ -37,9 +37,9 @@ func (s *saver) answer(ctx context.Context, r request, original Original) (Resul
 	case r.lines != "":
 		text, err = inspect.Lines(original.body(), r.lines)
 	case r.query != "" && !r.raw:
-		return s.search(s.rendering(original), r.query, r.page)
+		return s.search(s.rendering(r.handle, original), r.query, r.page)
 	case original.Strategy == viewMethod && !r.raw:
-		return s.read(original, r.page)
+		return s.read(s.rendering(r.handle, original), r.page)
 	default:
 		text = original.Result.folded().Text()
 	}
@@ -76,9 +76,23 @@ func (o Original) body() string {
 	return text
 }
 
-func (s *saver) rendering(o Original) *rendering {
+// A reopened is the rendering of a handle. Questions about one come in a row.
+type reopened struct {
+	handle string
+	*rendering
+}
+
+func (s *saver) rendering(handle string, o Original) *rendering {
+	if last := s.last.Load(); last != nil && last.handle == handle {
+		return last.rendering
+	}
 	call := Call{Server: o.Server, Tool: Tool{Name: o.Tool}, Arguments: []byte(o.Arguments)}
-	return newRendering(call, o.Result.folded(), s.policy.For(o.Server, o.Tool))
+	r := newRendering(call, o.Result.folded(), s.policy.For(o.Server, o.Tool))
+	const worthKeeping = 256 << 10 // bytes that an idle proxy may hold on to
+	if r.doc.Size() <= worthKeeping {
+		s.last.Store(&reopened{handle, r})
+	}
+	return r
 }
 
 func (s *saver) search(r *rendering, query string, page int) (Result, error) {
@@ -103,8 +117,7 @@ func (s *saver) search(r *rendering, query string, page int) (Result, error) {
 }
 
 // read returns one page of the whole rendering, under the headings that it starts in.
-func (s *saver) read(o Original, page int) (Result, error) {
-	r := s.rendering(o)
+func (s *saver) read(r *rendering, page int) (Result, error) {
 	if r.isUnchanged() {
 		return s.page(r.result.Text(), page)
 	}

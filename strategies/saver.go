@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tare/tare/recorder/redact"
 )
@@ -15,6 +16,7 @@ type saver struct {
 	policy    Policy
 	env       Env
 	expansion expansion // the most that any rule needs
+	last      atomic.Pointer[reopened]
 }
 
 // New returns the strategy that carries out a policy.

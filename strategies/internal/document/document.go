@@ -58,16 +58,20 @@ func (d *Document) Add(unit Unit) int {
 	return len(d.Units) - 1
 }
 
-// Graft appends another document's units under a parent.
+// Graft takes over another document's units, under a parent.
 func (d *Document) Graft(other *Document, parent int) {
 	base := len(d.Units)
-	for _, unit := range other.Units {
-		if unit.Parent == Root {
+	if base == 0 {
+		d.Units = other.Units
+	} else {
+		d.Units = append(d.Units, other.Units...)
+	}
+	for i := base; i < len(d.Units); i++ {
+		if unit := &d.Units[i]; unit.Parent == Root {
 			unit.Parent = parent
 		} else {
 			unit.Parent += base
 		}
-		d.Add(unit)
 	}
 	d.Omit(other.Omitted...)
 	d.Editable = d.Editable || other.Editable
@@ -94,6 +98,7 @@ func (d *Document) Size() int {
 // String returns the whole rendering.
 func (d *Document) String() string {
 	var b strings.Builder
+	b.Grow(d.Size())
 	for i, unit := range d.Units {
 		if i > 0 && !unit.Continues {
 			b.WriteByte('\n')

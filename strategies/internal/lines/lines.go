@@ -37,6 +37,9 @@ func Split(text string, layout Layout) *document.Document {
 		}
 		at += next + 1
 	}
+	if layout == Table || layout == Log {
+		s.doc.Units = make([]document.Unit, 0, len(s.starts))
+	}
 	switch layout {
 	case Diff:
 		s.diff()
@@ -89,7 +92,11 @@ func (s *splitter) add(from, to, parent int, kind document.Kind) int {
 				end++
 			}
 		}
-		for i, piece := range Pieces(s.span(from, end)) {
+		pieces := []string{s.span(from, end)}
+		if len(pieces[0]) > LongText {
+			pieces = Pieces(pieces[0])
+		}
+		for i, piece := range pieces {
 			s.doc.Add(document.Unit{Text: piece, Parent: parent, Kind: kind, Line: from + 1, Continues: i > 0})
 			if kind == document.Heading || kind == document.Label {
 				kind = document.Text

@@ -111,19 +111,21 @@ func fields(text string, word func(string), number func(slot, string)) {
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool {
 		return r < 0x80 && r != '.' && r != ':' && r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
 	}) {
-		field = strings.Trim(field, ".:")
-		switch digits := strings.TrimRight(field, "mnµs"); {
-		case field == "":
-		case !strings.ContainsAny(field, "0123456789"):
+		field = strings.TrimFunc(field, func(r rune) bool { return r == '.' || r == ':' })
+		digits := 0
+		for digits < len(field) && (isDigit(rune(field[digits])) || field[digits] == '.') {
+			digits++
+		}
+		switch unit := field[digits:]; {
+		case field == "" || strings.Count(field[:digits], ".") > 1:
+		case unit == "":
+			number(at, field)
+			at.nth++
+		case digits > 0 && (unit == "s" || unit == "ms" || unit == "µs" || unit == "ns"):
+			number(slot{unit, duration}, field[:digits])
+		case !strings.ContainsFunc(field, isDigit):
 			word(field)
 			at = slot{after: field}
-		case digits != "" && strings.Trim(digits, "0123456789.") == "" && strings.Count(digits, ".") < 2:
-			if digits != field { // a duration, whatever it follows
-				number(slot{after: field[len(digits):], nth: duration}, digits)
-			} else {
-				number(at, digits)
-				at.nth++
-			}
 		}
 	}
 }

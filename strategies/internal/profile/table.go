@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tare/tare/strategies/internal/document"
@@ -95,27 +94,25 @@ func tally(counts map[string]int) string {
 // extremes returns the first row with a column's lowest value and the few
 // with its highest, if all that it holds are numbers, or dates written alike.
 func extremes(rows [][]string, column int) (low int, high []int) {
+	var lowest quantity
+	var highest []quantity
 	for r, row := range rows {
-		cell := row[column]
-		if cell == "" || cell == "null" {
+		if row[column] == "" || row[column] == "null" {
 			continue
 		}
-		if high == nil {
-			low = r
-		}
-		order, ok := compare(cell, rows[low][column])
-		if !ok {
+		q, ok := quantityOf(row[column], r)
+		if !ok || highest != nil && q.scale != lowest.scale {
 			return 0, nil
 		}
-		if order < 0 {
-			low = r
+		if highest == nil || lowest.exceeds(q) {
+			lowest = q
 		}
-		high = podium(high, r, func(other int) bool {
-			order, _ := compare(cell, rows[other][column])
-			return order > 0
-		})
+		highest = podium(highest, q, q.exceeds)
 	}
-	return low, high
+	for _, q := range highest {
+		high = append(high, q.row)
+	}
+	return lowest.row, high
 }
 
 // podium returns the top three, with a newcomer in its place.
@@ -130,40 +127,4 @@ func podium[T any](top []T, newcomer T, beats func(T) bool) []T {
 	}
 	top = slices.Insert(top, place, newcomer)
 	return top[:min(len(top), places)]
-}
-
-func compare(a, b string) (order int, ok bool) {
-	if isDate(a) && isDate(b) {
-		// Times in different zones do not sort as text.
-		const secondsEnd = len("2006-01-02T15:04:05")
-		zone := func(date string) string { return strings.TrimLeft(date[min(len(date), secondsEnd):], ".0123456789") }
-		return strings.Compare(strings.TrimSuffix(a, zone(a)), strings.TrimSuffix(b, zone(b))), zone(a) == zone(b)
-	}
-	x, okA := amount(a)
-	y, okB := amount(b)
-	if x == y && len(a) == len(b) && okA && x > 0 { // too close for a float64 to tell
-		return strings.Compare(a, b), okB
-	}
-	return cmp.Compare(x, y), okA && okB
-}
-
-// amount reads a number, or dollars or pounds, in which a comma is never a decimal point.
-func amount(cell string) (float64, bool) {
-	if digits := strings.TrimLeft(cell, "$£"); digits != cell {
-		cell = strings.ReplaceAll(digits, ",", "")
-	}
-	return Number(cell)
-}
-
-func isDate(cell string) bool {
-	return len(cell) >= len("2006-01-02") && cell[4] == '-' && cell[7] == '-' && strings.Trim(cell[:10], "0123456789-") == ""
-}
-
-// Number reads a cell that is a plain decimal number.
-func Number(cell string) (float64, bool) {
-	if strings.Trim(cell, "0123456789.eE+-") != "" {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(cell, 64)
-	return value, err == nil
 }

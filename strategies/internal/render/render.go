@@ -2,6 +2,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/tare/tare/strategies/internal/document"
 	"github.com/tare/tare/strategies/internal/lines"
 	"github.com/tare/tare/strategies/internal/logs"
@@ -41,29 +43,35 @@ func Text(text string) (*document.Document, Format) {
 	return divided(doc), format
 }
 
-// divided cuts long paragraphs into sentences, so that a search can show many
-// in little room.
+// divided cuts long units into pieces, so that a search can show part of one
+// and a page can always hold one.
 func divided(doc *document.Document) *document.Document {
-	out := &document.Document{Omitted: doc.Omitted, Editable: doc.Editable, Units: make([]document.Unit, 0, len(doc.Units))}
-	moved := make([]int, len(doc.Units))
-	for i, unit := range doc.Units {
-		if moved[i] = len(out.Units); unit.Parent != document.Root {
+	if !slices.ContainsFunc(doc.Units, isLong) {
+		return doc
+	}
+	units := doc.Units
+	doc.Units = make([]document.Unit, 0, len(units)*5/4)
+	moved := make([]int, len(units))
+	for i, unit := range units {
+		if moved[i] = len(doc.Units); unit.Parent != document.Root {
 			unit.Parent = moved[unit.Parent]
 		}
-		if unit.Line > 0 {
-			out.Add(unit)
+		if !isLong(unit) {
+			doc.Add(unit)
 			continue
 		}
-		for _, piece := range lines.Passages(unit.Text, unit.Kind == document.Text || unit.Kind == document.Chrome) {
+		for _, piece := range lines.Pieces(unit.Text) {
 			unit.Text = piece
-			out.Add(unit)
+			doc.Add(unit)
 			unit = document.Unit{Parent: unit.Parent, Continues: true}
-			if doc.Units[i].Kind == document.Chrome {
-				unit.Kind = document.Chrome
-			}
 		}
 	}
-	return out
+	return doc
+}
+
+// isLong allows more for what is only understood whole, such as a header or a row.
+func isLong(unit document.Unit) bool {
+	return unit.Line == 0 && len(unit.Text) > lines.LongText && (unit.Kind == document.Text || len(unit.Text) > 8*lines.LongText)
 }
 
 func choose(text string) (*document.Document, Format) {

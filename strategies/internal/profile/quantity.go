@@ -1,0 +1,47 @@
+package profile
+
+import (
+	"strconv"
+	"strings"
+)
+
+// A quantity is a cell that can be compared with others of its scale.
+type quantity struct {
+	scale  string // a currency, or a date's time zone
+	number float64
+	text   string // decides where a float64 cannot: dates, and very long numbers
+	row    int
+}
+
+func quantityOf(cell string, row int) (quantity, bool) {
+	if len(cell) >= len("2006-01-02") && cell[4] == '-' && cell[7] == '-' && isDigit(rune(cell[0])) && isDigit(rune(cell[9])) {
+		zone := strings.TrimLeftFunc(cell[min(len(cell), len("2006-01-02T15:04:05")):], func(r rune) bool { return r == '.' || isDigit(r) })
+		return quantity{scale: "date" + zone, text: cell[:len(cell)-len(zone)], row: row}, true
+	}
+	q := quantity{row: row}
+	for _, currency := range []string{"$", "£"} { // in these a comma is never a decimal point
+		if digits, ok := strings.CutPrefix(cell, currency); ok {
+			q.scale, cell = currency, strings.ReplaceAll(digits, ",", "")
+		}
+	}
+	var ok bool
+	if q.number, ok = Number(cell); q.number > 1<<53 {
+		q.text = cell
+	}
+	return q, ok
+}
+
+func (q quantity) exceeds(other quantity) bool {
+	return q.number > other.number || q.number == other.number && q.text > other.text
+}
+
+// Number reads a cell that is a plain decimal number.
+func Number(cell string) (float64, bool) {
+	if cell == "" || strings.ContainsFunc(cell, func(r rune) bool { return !isDigit(r) && r != '.' && r != '-' && r != '+' && r|0x20 != 'e' }) {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(cell, 64)
+	return value, err == nil
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
