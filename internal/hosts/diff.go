@@ -50,7 +50,10 @@ type masker struct {
 }
 
 func (m *masker) walk(n *jsonc.Node, key string, private bool, own redact.Redactor) {
-	shown := []string{"command", "args", "url", "httpUrl", "type", "transport", "matcher", "cwd", "env_vars", "bearer_token_env_var"}
+	shown := []string{
+		"command", "args", "url", "httpUrl", "type", "transport", "matcher", "cwd", "env_vars", "bearer_token_env_var",
+		"enabled_tools", "includeTools", "include",
+	}
 	switch {
 	case n.Kind == jsonc.Object:
 		// A server's arguments may repeat a secret of its env.

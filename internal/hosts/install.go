@@ -159,6 +159,9 @@ func (h Host) wrap(p *Plan, f *file, o Options) error {
 			p.leave(e, reason)
 			continue
 		}
+		if allow := f.allowExpand(e); allow != nil && o.Mode == "proxy" {
+			w.Allowed, edits = true, append(edits, allow...)
+		}
 		f.receipt.Servers[e.receiptKey()], all = w, append(all, edits...)
 	}
 	return f.edit(all...)
@@ -187,6 +190,8 @@ func (h Host) unwrap(p *Plan, f *file, chosen func(entry) bool) error {
 		}
 		if all = append(all, edits...); edits == nil {
 			remaining[e.receiptKey()] = w
+		} else if w.Allowed {
+			all = append(all, f.disallowExpand(e)...)
 		}
 	}
 	f.receipt.Servers = remaining

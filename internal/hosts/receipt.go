@@ -31,10 +31,11 @@ type receipt struct {
 
 // A wrapping is how a server stood before tare was put in front of it.
 type wrapping struct {
-	NoArgs bool     `json:"no_args,omitzero"`
-	URLKey string   `json:"url_key,omitempty"`
-	Type   string   `json:"type,omitempty"`  // as written
-	Aside  []member `json:"aside,omitempty"` // what a host refuses beside a command
+	NoArgs  bool     `json:"no_args,omitzero"`
+	Allowed bool     `json:"allowed,omitzero"` // whether expand_content was added to its allowlist
+	URLKey  string   `json:"url_key,omitempty"`
+	Type    string   `json:"type,omitempty"`  // as written
+	Aside   []member `json:"aside,omitempty"` // what a host refuses beside a command
 }
 
 type member struct {
