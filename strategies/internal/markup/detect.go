@@ -103,10 +103,7 @@ func declaresHTML(body string) bool {
 func isHTMLFragment(body string) bool {
 	const bytesPerTag = 500 // sparser than this, the tags are quoted in something else
 	all, known, common := 0, 0, 0
-	for rest, found := body, true; ; {
-		if _, rest, found = strings.Cut(rest, "</"); !found {
-			break
-		}
+	for _, rest, found := strings.Cut(body, "</"); found; _, rest, found = strings.Cut(rest, "</") {
 		all++
 		name := atom.Lookup([]byte(tagName(rest)))
 		if name != 0 {

@@ -98,12 +98,12 @@ func (w *writer) content(n *node) {
 		w.control(n, name, rest)
 		return
 	}
-	switch {
-	case n.role == "img" || n.role == "image":
+	switch n.role {
+	case "img", "image":
 		if name != "" {
 			w.Link(n.url, func() { w.text(`image "` + name + `"`) })
 		}
-	case n.role == "dialog" || n.role == "alertdialog" || n.role == "progressbar":
+	case "dialog", "alertdialog", "progressbar":
 		w.text(strings.TrimSpace(n.role + " " + name))
 	default:
 		w.text(name)
