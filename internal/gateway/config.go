@@ -179,12 +179,6 @@ func (c *Config) Apply(policy strategies.Policy) strategies.Policy {
 	return policy
 }
 
-// Pinned reports whether a listed tool stays visible in smart mode.
-func (c *Config) Pinned(name string) bool {
-	i, tool := c.split(name)
-	return i >= 0 && c.Servers[i].matches(c.Servers[i].pin, tool)
-}
-
 // split returns the index of the server that a listed name belongs to, or -1,
 // and the server's own name for the thing.
 func (c *Config) split(name string) (int, string) {

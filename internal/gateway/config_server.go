@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,29 +19,10 @@ type ServerConfig struct {
 	Name     string
 	Endpoint wire.Endpoint
 
-	prefix   string // of its tools and prompts, with the separator
-	cacheKey string
-	rule     strategies.ServerRule
-	filter
-}
-
-// A filter holds lists of patterns for tools' names. A tool must match every
-// allow list, and no deny or pin list needs more than one match.
-type filter struct{ allow, deny, pin []*regexp.Regexp }
-
-func (s *ServerConfig) offers(tool string) bool {
-	for i := range s.allow {
-		if !s.matches(s.allow[i:i+1], tool) {
-			return false
-		}
-	}
-	return !s.matches(s.deny, tool)
-}
-
-func (s *ServerConfig) matches(lists []*regexp.Regexp, tool string) bool {
-	return slices.ContainsFunc(lists, func(list *regexp.Regexp) bool {
-		return list.MatchString(tool) || list.MatchString(s.prefix+tool)
-	})
+	prefix      string // of its tools and prompts, with the separator
+	cacheKey    string
+	rule        strategies.ServerRule
+	own, shared filter // the second is the whole file's
 }
 
 // hostKeys are what hosts keep in a server's entry for their own use.
@@ -51,7 +31,7 @@ var hostKeys = []string{
 }
 
 func (r *reader) readServer(node *jsonc.Node, shared filter) {
-	s := &ServerConfig{Name: node.Key, filter: filter{slices.Clip(shared.allow), slices.Clip(shared.deny), slices.Clip(shared.pin)}}
+	s := &ServerConfig{Name: node.Key, shared: shared}
 	members := r.members(node)
 	if name := node.Get("name"); name != nil && s.Name == "" {
 		s.Name = r.scalar(name)
@@ -148,7 +128,7 @@ func (r *reader) addServer(node *jsonc.Node, s *ServerConfig, args []string) {
 
 func (r *reader) readSetting(member *jsonc.Node, s *ServerConfig) {
 	switch {
-	case r.readFilter(member, &s.filter), slices.Contains(hostKeys, member.Key):
+	case r.readFilter(member, &s.own), slices.Contains(hostKeys, member.Key):
 		return
 	case member.Key == "compression_threshold_tokens":
 		s.rule.Threshold = r.positive(member)
@@ -177,31 +157,6 @@ func (r *reader) readSetting(member *jsonc.Node, s *ServerConfig) {
 	default:
 		r.warn(member, "unknown key %q in server %s is ignored", member.Key, s.Name)
 	}
-}
-
-// readFilter takes a list of tools, under tare's name for it or a host's.
-func (r *reader) readFilter(member *jsonc.Node, f *filter) bool {
-	var lists *[]*regexp.Regexp
-	switch member.Key {
-	case "allow", "includeTools", "enabled_tools":
-		lists = &f.allow
-	case "deny", "excludeTools", "disabled_tools", "disabledTools":
-		lists = &f.deny
-	case "pin", "pinned":
-		lists = &f.pin
-	default:
-		return false
-	}
-	var patterns []string
-	for _, pattern := range r.children(member, jsonc.Array) {
-		patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(r.scalar(pattern))), `\*`, ".*"))
-	}
-	list, err := regexp.Compile("(?s)^(?:" + strings.Join(patterns, "|") + ")$")
-	if err != nil {
-		r.fail(member, "%s: %v", member.Key, err)
-	}
-	*lists = append(*lists, list)
-	return true
 }
 
 // expandVariables also takes the spellings of Cursor and VS Code.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -62,10 +64,12 @@ func (s *server) start() {
 // run keeps the server running until the gateway closes.
 func (s *server) run() {
 	g, pause, reported := s.g, s.g.times.minPause, ""
+	checkOnce := sync.OnceFunc(s.check)
 	for {
 		l, err := s.connect()
 		if err == nil {
 			began := time.Now()
+			checkOnce()
 			s.become(l, nil, 0)
 			if err = l.client.Wait(); errors.Is(err, io.EOF) {
 				err = errors.New("the server ended")
@@ -91,6 +95,15 @@ func (s *server) run() {
 		case <-g.ctx.Done():
 			return
 		}
+	}
+}
+
+func (s *server) check() {
+	s.g.mu.Lock()
+	names := slices.Collect(maps.Keys(s.index[tools]))
+	s.g.mu.Unlock()
+	if err := s.checkDenials(names); err != nil {
+		s.g.Warn(err)
 	}
 }
 
@@ -157,6 +170,10 @@ func (s *server) awaitFirst(ctx context.Context, step <-chan struct{}) {
 	for {
 		s.g.mu.Lock()
 		left := s.g.times.patience - time.Since(s.g.progress)
+		// With no tool to show, there is nobody whom the wait could harm.
+		if !slices.ContainsFunc(s.g.servers, func(s *server) bool { return len(s.index[tools]) > 0 }) {
+			left += 5 * s.g.times.patience
+		}
 		s.g.mu.Unlock()
 		if left <= 0 || s.isLazy() && s.isCached {
 			return
@@ -166,7 +183,7 @@ func (s *server) awaitFirst(ctx context.Context, step <-chan struct{}) {
 			return
 		case <-ctx.Done():
 			return
-		case <-time.After(left):
+		case <-time.After(min(left, s.g.times.patience)):
 		}
 	}
 }
