@@ -11,7 +11,7 @@ import (
 func BenchmarkCall(b *testing.B) {
 	for name, lines := range map[string]int{"small": 2, "100KB": 2000} {
 		b.Run(name, func(b *testing.B) {
-			client, server := newRig(b, "").listed(searchTool)
+			client, server := newRig(b, "").listed()
 			request, _ := wire.Parse([]byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"search","arguments":{"q":"depot"}}}`))
 			text := content(prose(lines))
 			b.ReportAllocs()

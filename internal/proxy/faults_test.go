@@ -62,7 +62,7 @@ func TestAFailingStoreCostsOneWarningAndNoCall(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "data", "tare.db")
 			r := rigAt(t, "strategy: preview", path)
 			damage(t, r, path)
-			client, server := r.listed(searchTool)
+			client, server := r.listed()
 			for id := range 5 {
 				client.Ask(id, "tools/call", `"name":"search"`)
 				server.Reply(server.Expect(), "%s", large)
@@ -85,7 +85,7 @@ func TestHandlesComeBackWithTheDataDirectory(t *testing.T) {
 	other := rigAt(t, "", r.store.Path())
 	must(t, other.store.Check())
 
-	client, server := r.listed(searchTool)
+	client, server := r.listed()
 	client.Ask(1, "tools/call", `"name":"search"`)
 	server.Reply(server.Expect(), "%s", large)
 	_, err := other.store.Originals(store.Local).Get(string(handlePattern.Find(client.Expect().Raw)))

@@ -64,11 +64,11 @@ func (r *rig) session(options Options) (client, server *wiretest.Peer) {
 
 const searchTool = `{"name":"search","inputSchema":{"type":"object"},"outputSchema":{"type":"object"}}`
 
-// listed returns a session whose client has seen these tools.
-func (r *rig) listed(tools string) (client, server *wiretest.Peer) {
+// listed returns a session whose client has seen searchTool.
+func (r *rig) listed() (client, server *wiretest.Peer) {
 	client, server = r.session(Options{})
 	client.Ask(0, "tools/list", "")
-	server.Reply(server.Expect(), `"tools":[%s]`, tools)
+	server.Reply(server.Expect(), `"tools":[%s]`, searchTool)
 	client.Expect()
 	return client, server
 }
@@ -103,7 +103,7 @@ var (
 const secret = "Authorization: Bearer made0up1token2for3this4test5only"
 
 func TestWhatIsNotShapedPassesByteForByte(t *testing.T) {
-	client, server := newRig(t, "").listed(searchTool)
+	client, server := newRig(t, "").listed()
 	for _, exchange := range [][2]string{
 		{`{ "id":9007199254740993, "jsonrpc":"2.0","method":"tools/call","params":{"name":"search","arguments":{"n":1.10}},"x":1}`,
 			`{"result":{"content":[{"text":"\u00e9", "type":"text"}],"_meta":{"n":1.10}},"id":9007199254740993}`},
@@ -123,7 +123,7 @@ func TestWhatIsNotShapedPassesByteForByte(t *testing.T) {
 
 func TestAResultIsShortenedExpandedAndBooked(t *testing.T) {
 	r := newRig(t, "")
-	client, server := r.listed(searchTool)
+	client, server := r.listed()
 	client.Ask(1, "tools/call", `"name":"search","arguments":{"n":1.10,"looking_for":"depot"}`)
 	request := server.Expect(`"arguments":{"n":1.10}`)
 	// A request of the server's under the same id is no reply.
@@ -194,7 +194,7 @@ func TestAServersOwnExpandContentStaysReachable(t *testing.T) {
 }
 
 func TestABatchGetsOneResponse(t *testing.T) {
-	client, server := newRig(t, "").listed(searchTool)
+	client, server := newRig(t, "").listed()
 	client.Send(`[{"id":1,"method":"tools/call","params":{"name":"search"}},{"method":"notifications/x"},7,
 		{"id":2,"method":"tools/call","params":{"name":"expand_content","arguments":{"handle":"h_0"}}}]`)
 	request := server.Expect(`"id":1`)
@@ -211,7 +211,7 @@ func TestABatchGetsOneResponse(t *testing.T) {
 }
 
 func TestResultsOfTasksAreShaped(t *testing.T) {
-	client, server := newRig(t, "").listed(searchTool)
+	client, server := newRig(t, "").listed()
 	client.Ask(1, "tools/call", `"name":"search","task":{}`)
 	server.Reply(server.Expect(), `"task":{"taskId":"old"}`)
 	client.Expect(`{"task":{"taskId":"old"}}`)
@@ -235,7 +235,7 @@ func TestResultsOfTasksAreShaped(t *testing.T) {
 
 func TestNothingIsClaimedThatTheHostWouldHaveSaved(t *testing.T) {
 	r := newRig(t, "")
-	client, server := r.listed(searchTool)
+	client, server := r.listed()
 	call := func(meta string) {
 		client.Ask(1, "tools/call", `"name":"search","_meta":{%s}`, meta)
 		server.Reply(server.Expect(), "%s", content(prose(1500)))
@@ -256,7 +256,7 @@ func TestNothingIsClaimedThatTheHostWouldHaveSaved(t *testing.T) {
 
 func TestRedactionCoversWhatNoStrategySees(t *testing.T) {
 	r := newRig(t, "redact: true")
-	client, server := r.listed(searchTool)
+	client, server := r.listed()
 	for _, reply := range []string{
 		`"result":{` + content(secret+"\n"+prose(300)) + `}`,
 		`"error":{"code":1,"message":"` + secret + `"}`,
@@ -292,7 +292,7 @@ func TestAFaultyStrategyLetsTheOriginalThroughUnlessItRedacts(t *testing.T) {
 			r := newRig(t, policy)
 			bind := r.bind
 			r.timeLimit, r.bind = 10*time.Millisecond, func(env strategies.Env) strategies.Strategy { return faulty{bind(env), fault} }
-			client, server := r.listed(searchTool)
+			client, server := r.listed()
 			for id := range 2 {
 				client.Ask(id, "tools/call", `"name":"search"`)
 				server.Reply(server.Expect(), "%s", large)
@@ -319,7 +319,7 @@ func TestExtraToolsAreAnsweredInProcess(t *testing.T) {
 }
 
 func TestTheLastRepliesOutliveTheServer(t *testing.T) {
-	client, server := newRig(t, "").listed(searchTool)
+	client, server := newRig(t, "").listed()
 	client.Ask(1, "tools/call", `"name":"search"`)
 	server.Reply(server.Expect(), "%s", large)
 	server.Close()

@@ -138,7 +138,7 @@ func transact(db *sql.DB, change func(*sql.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback()
+	defer tx.Rollback() //nolint:errcheck // it has nothing to undo after a commit
 	if err := change(tx); err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func read(text string) strategies.Original {
 // noise takes about 10,000 bytes when compressed.
 func noise(seed byte) string {
 	data := make([]byte, 10_000)
-	rand.NewChaCha8([32]byte{seed}).Read(data)
+	_, _ = rand.NewChaCha8([32]byte{seed}).Read(data)
 	return fmt.Sprintf("%x", data)
 }
 
