@@ -131,15 +131,15 @@ func TestOtherFilesAreNotWrittenTo(t *testing.T) {
 func TestDamageNamesItsPlace(t *testing.T) {
 	const good = `{"from":"user","text":"hi"}` + "\n"
 	for data, want := range map[string]string{
-		"":                                "c:1: not a cassette",
-		good:                              "c:1: not a cassette",
-		`{"cassette":2}`:                  "c:1: cassette format 2 is newer",
-		header + `{"cassette":2}`:         "c:2: cassette format 2 is newer",
-		header + "{\"from\":\n" + good:    "c:2: invalid JSON",
-		header + good + "\nnonsense":      "c:4: invalid JSON",
-		header + "[]":                     "c:2: not a JSON object",
-		header + `{"from":"server"}`:      `c:2: a line from the server has no "msg"`,
-		header + `{"from":"user","t":5}`:  `c:2: "t" has the wrong type`,
+		"":                               "c:1: not a cassette",
+		good:                             "c:1: not a cassette",
+		`{"cassette":2}`:                 "c:1: cassette format 2 is newer",
+		header + `{"cassette":2}`:        "c:2: cassette format 2 is newer",
+		header + "{\"from\":\n" + good:   "c:2: invalid JSON",
+		header + good + "\nnonsense":     "c:4: invalid JSON",
+		header + "[]":                    "c:2: not a JSON object",
+		header + `{"from":"server"}`:     `c:2: a line from the server has no "msg"`,
+		header + `{"from":"user","t":5}`: `c:2: "t" has the wrong type`,
 		header + `{"msg":` + strings.Repeat("[", 1e5): "c:2: invalid JSON",
 	} {
 		if _, err := parse("c", []byte(data)); err == nil || !strings.HasPrefix(err.Error(), want) {

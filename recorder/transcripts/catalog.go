@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"hash/fnv"
-	"io"
 	"runtime"
 	"slices"
 	"time"
@@ -26,7 +25,7 @@ type fingerprint uint64
 
 func fingerprintOf(id string) fingerprint {
 	hash := fnv.New64a()
-	io.WriteString(hash, id)
+	hash.Write([]byte(id))
 	return fingerprint(hash.Sum64())
 }
 
@@ -108,14 +107,15 @@ func Requests(files []recorder.File) ([]recorder.Line, error) {
 }
 
 func eachRequest(path string, visit func(recorder.Line)) error {
-	take := func(line recorder.Line, _ int) error {
-		if line.Usage != nil {
-			visit(line)
-		}
-		return nil
-	}
 	c := conversion{path: path, usageOnly: true, isCopy: Catalog{}.copiesIn(path)}
-	c.open = func(recorder.Header) (sink, error) { return take, nil }
+	c.open = func(recorder.Header) (sink, error) {
+		return func(line recorder.Line, _ int) error {
+			if line.Usage != nil {
+				visit(line)
+			}
+			return nil
+		}, nil
+	}
 	return c.runAny()
 }
 
