@@ -185,7 +185,7 @@ func TestRemoteFaults(t *testing.T) {
 		`"id":0,"error":{"code":1}`: func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, `{"id":null,"error":{"code":1}}`, 400)
 		},
-		"give that URL if you trust it": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, stranger.URL, 307) },
+		"give that URL if you trust it": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, stranger.URL, http.StatusTemporaryRedirect) },
 		"HTTP 405": func(w http.ResponseWriter, r *http.Request) {
 			if r.Method == http.MethodGet {
 				events(w, "event: endpoint\ndata: "+stranger.URL+"\n\n")
