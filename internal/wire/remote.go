@@ -28,7 +28,7 @@ type remote struct {
 	ctx           context.Context
 	stop          context.CancelFunc
 	inbox, outbox *Queue
-	sent          chan struct{} // closed once the outbox is empty for good
+	sent          chan struct{} // closed once nothing more will be sent
 	slots         chan struct{}
 	calls         sync.Map // the Key of an open request to its *context.CancelFunc
 	closing       sync.Once
@@ -98,6 +98,8 @@ func (r *remote) sendAll() {
 			if err := r.initialize(m, r.deliver); err != nil {
 				r.deliver(r.failure(m, err))
 				r.inbox.End(r.describe(err))
+				r.outbox.Close()
+				return
 			}
 		case len(m.requests()) > 0:
 			r.start(m)
