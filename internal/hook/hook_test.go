@@ -70,7 +70,7 @@ func TestOutputKeepsItsShapeAndItsOriginal(t *testing.T) {
 		{"WebFetch", `{"url":"https://example.com/","prompt":"orders"}`, `{"bytes":9,"code":200,"codeText":"OK","result":TEXT,"url":"https://example.com/"}`},
 	} {
 		got := newHook(t, "").afterTool(c[0], c[1], c[2], longLog())
-		shape := strings.Replace(regexp.QuoteMeta(c[2]), "TEXT", `".*\b(h_\w+).*"`, 1)
+		shape := strings.Replace(regexp.QuoteMeta(c[2]), "TEXT", `".*tare expand (h_\w+).*"`, 1)
 		match := regexp.MustCompile("^" + shape + "$").FindStringSubmatch(got)
 		if match == nil || len(got) > len(longLog())/2 {
 			t.Fatalf("%s became %s", c[2], got)
@@ -109,7 +109,7 @@ func TestWhatIsLeftAloneOpensNoStore(t *testing.T) {
 
 func TestAFileReadInTheShellStaysExact(t *testing.T) {
 	text := "{\n" + strings.Repeat("    \"name\":   \"value\",\n", 200) + "    \"last\": 1\n}\n"
-	if got := newHook(t, "strategy: minify").afterTool("Bash", `{"command":"cat package.json"}`, bash, text); got != "" {
+	if got := newHook(t, "").afterTool("Bash", `{"command":"cat package.json"}`, bash, text); got != "" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -119,5 +119,13 @@ func (s *shaper) shorten(text string) string {
 		strategies.Call{Server: recorder.Builtin, Tool: strategies.Tool{Name: s.event.Tool}, Arguments: redact.JSON(s.event.Arguments)},
 		strategies.TextResult(text),
 	)
-	return shaped.Result.Text()
+	if shaped.Handle == "" {
+		return shaped.Result.Text()
+	}
+	// The model may have no expand_content, but it has a shell.
+	view := fmt.Sprintf("%s [Shell: tare expand %s --query WORDS]", shaped.Result.Text(), shaped.Handle)
+	if len(view) >= len(text) {
+		return text
+	}
+	return view
 }

@@ -2,7 +2,6 @@ package usage
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -54,7 +53,7 @@ func TestOAuthReadsAndCaches(t *testing.T) {
 		if r.UserAgent() != "tare/v1" || r.Header.Get("Authorization") != "Bearer "+madeUpToken || r.Header.Get("Anthropic-Beta") != "oauth-2025-04-20" {
 			t.Errorf("headers %v", r.Header)
 		}
-		io.WriteString(w, endpointReply)
+		fmt.Fprint(w, endpointReply)
 	})
 	for range 2 {
 		newSession(t, "").expect("usage_status", `{}`, `"five_hour":{"utilization_pct":12.5,`,
