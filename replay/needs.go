@@ -98,6 +98,9 @@ func parseLabels(lines *recorder.Scanner) (labels []*label, err error) {
 		if err != nil {
 			return nil, err
 		}
+		if line[0] != '{' {
+			return nil, lines.Fault(errors.New("not a JSON object; a needs file has one need on each line"))
+		}
 		l := &label{need: need{source: string(Labelled)}}
 		if err := json.Unmarshal(line, l); err != nil {
 			return nil, lines.Fault(recorder.Describe(err))

@@ -11,18 +11,12 @@ package replay
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tare/tare/internal/prices"
 	"github.com/tare/tare/recorder"
-	"github.com/tare/tare/recorder/transcripts"
 	"github.com/tare/tare/strategies"
 )
 
@@ -120,92 +114,4 @@ func (r *Replay) inputs() (places []int) {
 		places = append(places, i)
 	}
 	return places
-}
-
-// An outcome is what came of one file.
-type outcome struct {
-	rows     Rows
-	warnings []error
-	err      error
-}
-
-// Run scores the files on every core, and returns the tally of their rows.
-// If emit is not nil it gets each file's rows, in the order of the files.
-func (r *Replay) Run(ctx context.Context, emit func(Rows) error) (*Tally, error) {
-	ctx, stop := context.WithCancel(ctx)
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	// Workers may run this far ahead of a slow file, which bounds the rows that wait.
-	pending := make(chan chan outcome, 8*runtime.GOMAXPROCS(0))
-	catalog := transcripts.NewCatalog(r.files)
-	go func() {
-		defer close(pending)
-		for _, input := range r.inputs() {
-			done := make(chan outcome, 1)
-			pending <- done
-			workers.Go(func() error {
-				done <- r.replayFile(ctx, catalog, input)
-				return nil
-			})
-		}
-	}()
-	defer func() {
-		stop()
-		for done := range pending {
-			<-done
-		}
-	}()
-
-	tally := new(Tally)
-	for _, input := range r.inputs() {
-		out := <-<-pending
-		r.tell(out.warnings, r.files[input].Size)
-		if out.err == nil && emit != nil && len(out.rows.Sessions) > 0 {
-			out.err = emit(out.rows)
-		}
-		if out.err != nil {
-			return nil, out.err
-		}
-		tally.Add(out.rows)
-	}
-	// One shard of many may well be empty.
-	if tally.Corpus().Calls == 0 && (r.options.Shards == 1 || len(r.files) == 0) {
-		return nil, fmt.Errorf("%w in %s", ErrNoCalls, strings.Join(r.options.Paths, ", "))
-	}
-	return tally, nil
-}
-
-// ErrNoCalls is the error of a corpus that gives nothing to score.
-var ErrNoCalls = errors.New("no answered tool call")
-
-func (r *Replay) tell(warnings []error, size int64) {
-	if r.options.Warn != nil {
-		for _, warning := range warnings {
-			r.options.Warn(warning)
-		}
-	}
-	if r.options.Progress != nil {
-		r.options.Progress(size)
-	}
-}
-
-func (r *Replay) replayFile(ctx context.Context, catalog transcripts.Catalog, input int) (out outcome) {
-	if out.err = ctx.Err(); out.err != nil {
-		return out
-	}
-	file := r.files[input]
-	source, err := newNeedSource(r.options.Needs, file.Path)
-	if err != nil {
-		return outcome{err: err}
-	}
-	for session, err := range catalog.Sessions(file) {
-		if err == nil {
-			err = r.replaySession(ctx, input, session, source, &out)
-		}
-		if out.err = err; err != nil {
-			return out
-		}
-	}
-	out.warnings = append(out.warnings, source.unused()...)
-	return out
 }

@@ -71,7 +71,7 @@ func (r *Replay) replaySession(ctx context.Context, input int, session *recorder
 		Calls: len(session.Calls), Turns: len(timeline.turns), Recorded: timeline.recorded, Priced: s.tariff.priced, BillUSD: s.tariff.bill,
 	})
 	for i, call := range session.Calls {
-		if err := ctx.Err(); err != nil {
+		if err := context.Cause(ctx); err != nil {
 			return err
 		}
 		s.scoreCall(ctx, i, needs[call], timeline.readers[i])

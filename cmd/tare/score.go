@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -81,6 +84,12 @@ func (f *scoreFlags) with(cmd *cobra.Command, paths []string, use func(*replay.R
 	if err := o.Check(); err != nil {
 		return usageError{err}
 	}
+	// A first interrupt lets temporary files be removed, and a second does not wait for that.
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	cmd.SetContext(ctx)
+
 	switch o.Paths = paths; {
 	case f.demo && len(paths) > 0:
 		return usagef("--demo replays the bundled corpus, and takes no path")

@@ -7,6 +7,7 @@
 package baseline
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -155,23 +156,24 @@ func parse(data []byte) (b *Baseline, offset int64, err error) {
 		}
 		return nil, min(bad.ByteOffset, int64(len(data))), err
 	}
+	// A null would be read as zero, and hide a regression.
+	for decoder := jsontext.NewDecoder(bytes.NewReader(data)); decoder.PeekKind() != 0; {
+		if token, _ := decoder.ReadToken(); token.Kind() == 'n' {
+			return nil, decoder.InputOffset(), fmt.Errorf("%q is null", decoder.StackPointer().LastToken())
+		}
+	}
 	return b, 0, errors.Join(err, b.check(members))
 }
 
 // check refuses what would make the gate pass unseen.
 func (b *Baseline) check(members jsontree.Object) error {
 	for _, key := range []string{"needs", "host", "toll", "strategies", "servers"} {
-		if value := members.Get(key); value == nil || value.Kind() == 'n' {
+		if members.Get(key) == nil {
 			return fmt.Errorf("%q is missing", key)
 		}
 	}
 	if len(b.Strategies) == 0 {
 		return errors.New("the baseline has no strategy")
-	}
-	for name, server := range b.Servers {
-		if server == nil || slices.Contains(slices.Collect(maps.Values(server.Tools)), nil) {
-			return fmt.Errorf("server %q has a null in place of figures", name)
-		}
 	}
 	settings := replay.Options{Needs: replay.Mode(b.Needs), Host: b.Host, Toll: b.Toll, Candidates: replay.Builtin()}
 	return settings.Check()

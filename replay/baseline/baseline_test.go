@@ -56,7 +56,7 @@ func TestParseNamesTheFault(t *testing.T) {
 		"unknown host":       {`"host":"auto"`, `"host":"emacs"`},
 		"invalid JSON":       {`"strategies":{`, `<<<<<<< ours`},
 		"has the wrong type": {`:50}`, `:"50"}`},
-		"has a null":         {`"tools":{`, `"tools":{"x":null,`},
+		`"x" is null`:        {`"tools":{`, `"tools":{"x":null,`},
 	} {
 		if _, _, err := parse([]byte(strings.Replace(sample, edit[0], edit[1], 1))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
