@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tare/tare/internal/store"
+	"github.com/tare/tare/strategies"
 )
 
 func TestAFailingStoreCostsOneWarningAndNoCall(t *testing.T) {
@@ -75,13 +76,15 @@ func TestAFailingStoreCostsOneWarningAndNoCall(t *testing.T) {
 	}
 }
 
-func TestHandlesComeBackWithTheDataDirectory(t *testing.T) {
+func TestHandlesAndEntriesComeBackWithTheDataDirectory(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("an open file cannot be deleted")
 	}
 	r := newRig(t, "strategy: preview")
 	must(t, r.store.Check())
 	must(t, os.RemoveAll(filepath.Dir(r.store.Path())))
+	r.Shape(Caller{}, strategies.Call{}, strategies.TextResult("during the fault"))
+	r.ledger.flush()
 	other := rigAt(t, "", r.store.Path())
 	must(t, other.store.Check())
 
@@ -90,4 +93,7 @@ func TestHandlesComeBackWithTheDataDirectory(t *testing.T) {
 	server.Reply(server.Expect(), "%s", large)
 	_, err := other.store.Originals(store.Local).Get(string(handlePattern.Find(client.Expect().Raw)))
 	must(t, err)
+	if entries := r.entries(); len(entries) != 3 {
+		t.Errorf("want both calls and the listing: %+v", entries)
+	}
 }

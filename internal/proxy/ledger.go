@@ -22,6 +22,8 @@ const (
 	// whoever adds one writes them.
 	backlogBytes = 8 << 20
 	entryBytes   = 1 << 10
+	// maxUnbooked is how many entries outlast a fault of the store.
+	maxUnbooked = 4096
 	// quiet is how long after its last entry a proxy gives memory back. An idle
 	// one allocates nothing, so the collector would not run for minutes.
 	quiet = 2 * time.Second
@@ -36,6 +38,7 @@ type ledger struct {
 
 	flushing sync.Mutex
 	tidy     *time.Timer
+	unbooked []store.Entry // refused by the store, and offered again with the next
 
 	mu      sync.Mutex
 	waiting []func() store.Entry
@@ -72,15 +75,19 @@ func (l *ledger) flush() {
 	waiting := l.waiting
 	l.waiting, l.bytes, l.isDue = nil, 0, false
 	l.mu.Unlock()
-	if len(waiting) == 0 {
-		return
+	entries := l.unbooked
+	for _, entry := range waiting {
+		entries = append(entries, entry())
 	}
-	entries := make([]store.Entry, len(waiting))
-	for i, entry := range waiting {
-		entries[i] = entry()
+	if l.unbooked = nil; len(entries) == 0 {
+		return
 	}
 	if err := l.store.Book(entries...); err != nil {
 		l.warn(err)
+		for i := range entries {
+			entries[i].View = nil
+		}
+		l.unbooked = entries[max(0, len(entries)-maxUnbooked):]
 	}
 	if l.tidy == nil {
 		l.tidy = time.AfterFunc(quiet, debug.FreeOSMemory)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/tare/tare/internal/jqproc"
 	"github.com/tare/tare/internal/store"
 	"github.com/tare/tare/internal/tokens"
 	"github.com/tare/tare/strategies"
@@ -54,7 +55,7 @@ func NewSaver(policy strategies.Policy, kept *store.Store, warn func(error)) (*S
 			strategy, _ := strategies.New(policy, env) // checked above
 			return strategy
 		},
-		warnOfStore:    once(warn, "while the store fails, results that need a handle pass unchanged and savings are not booked: %w"),
+		warnOfStore:    once(warn, "while the store fails, results that need a handle pass unchanged: %w"),
 		warnOfStrategy: once(warn, "a result was not shortened: %w"),
 	}
 	s.ledger = &ledger{store: kept, warn: s.warnOfStore}
@@ -80,7 +81,7 @@ func (s *Saver) Strategy(caller Caller) strategies.Strategy {
 	caller.Session = ""
 	strategy, ok := s.bound.Load(caller)
 	if !ok {
-		env := strategies.Env{Counter: tokens.Counter{}, Store: markedStore{s.store.Originals(caller.Identity)}, Host: caller.Host}
+		env := strategies.Env{Counter: tokens.Counter{}, Store: markedStore{s.store.Originals(caller.Identity)}, Host: caller.Host, JQ: jqproc.Run}
 		strategy, _ = s.bound.LoadOrStore(caller, s.bind(env))
 	}
 	return strategy.(strategies.Strategy)

@@ -8,6 +8,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	_ "embed"
 	"errors"
@@ -30,11 +31,12 @@ import (
 var schema string
 
 const (
+	fileName      = "tare.db"
 	schemaVersion = 1
 	// lockWait is how long a write waits for other processes.
 	lockWait = 2 * time.Second
-	// lockRest is how long writes then fail at once, so that a store which
-	// stays locked does not delay every call.
+	// lockRest is how long writes fail at once after two such waits in a row,
+	// so that a store which stays locked does not delay every call.
 	lockRest = 10 * time.Second
 )
 
@@ -44,16 +46,15 @@ type Store struct {
 	path   string
 	limits Limits
 	now    func() time.Time
-	// homeless is why there is no path. Like any fault, it shows on use.
-	homeless error
 
-	opening sync.Mutex
-	db      *sql.DB
-	file    fs.FileInfo // the one that db has open
+	opening  sync.Mutex
+	unusable error // it is closed, or has no path
+	db       *sql.DB
+	file     fs.FileInfo // the one that db has open
 
-	writing  sync.Mutex // spares this process's writers SQLite's polling for the lock
-	locked   error      // what ended the last wait for the lock
-	lockedAt time.Time
+	writing   sync.Mutex // spares this process's writers SQLite's polling for the lock
+	lastFault error
+	restEnd   time.Time
 }
 
 // Default returns the user's store, with the limits set in the environment.
@@ -62,9 +63,9 @@ func Default() (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	path, homeless := home.Path("tare.db")
+	path, homeless := home.Path(fileName)
 	s := New(path, limits)
-	s.homeless = homeless
+	s.unusable = homeless
 	return s, nil
 }
 
@@ -80,7 +81,7 @@ func (s *Store) Path() string { return s.path }
 func (s *Store) Close() error {
 	s.opening.Lock()
 	defer s.opening.Unlock()
-	if s.db == nil {
+	if s.unusable = fs.ErrClosed; s.db == nil {
 		return nil
 	}
 	return s.db.Close()
@@ -106,15 +107,12 @@ func (s *Store) Check() error {
 
 // read runs queries, and names the file in their error.
 func (s *Store) read(query func(*sql.DB) error) error {
-	if s.homeless != nil {
-		return s.homeless
-	}
 	db, err := s.database()
 	if err == nil {
 		err = query(db)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", s.path, err)
+		return fmt.Errorf("%s: %w", cmp.Or(s.path, fileName), err)
 	}
 	return nil
 }
@@ -123,13 +121,14 @@ func (s *Store) read(query func(*sql.DB) error) error {
 func (s *Store) write(change func(*sql.Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if s.now().Sub(s.lockedAt) < lockRest {
-		return s.locked
+	if s.now().Before(s.restEnd) {
+		return s.lastFault
 	}
 	err := s.read(func(db *sql.DB) error { return transact(db, change) })
-	if isLocked(err) {
-		s.locked, s.lockedAt = err, s.now()
+	if isLocked(err) && isLocked(s.lastFault) {
+		s.restEnd = s.now().Add(lockRest)
 	}
+	s.lastFault = err
 	return err
 }
 
@@ -155,6 +154,9 @@ func isLocked(err error) bool {
 func (s *Store) database() (*sql.DB, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
+	if s.unusable != nil {
+		return nil, s.unusable
+	}
 	if s.db == nil {
 		if err := create(s.path); err != nil {
 			return nil, err
