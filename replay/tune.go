@@ -34,7 +34,7 @@ type trial struct {
 	lost  int
 }
 
-// A fold is some sessions' calls of one tool, or their tool lists.
+// A fold is some sessions' calls of one tool.
 type fold struct {
 	original float64
 	trials   map[choice]trial
@@ -43,14 +43,15 @@ type fold struct {
 // evidence is folds that can be left out one by one.
 type evidence [folds]fold
 
-// A tuner sums each choice's cost by server, tool and fold.
+// A tuner sums each choice's cost by server, tool and fold. It leaves tool
+// lists out: a policy offers expand_content everywhere if any rule needs it,
+// so a rule for one server can claim no saving there.
 type tuner struct {
 	servers map[string]*serverEvidence
 }
 
 type serverEvidence struct {
 	inputs, lastInput int
-	lists             evidence
 	tools             map[string]*evidence
 }
 
@@ -99,16 +100,6 @@ func (t *tuner) add(rows Rows) {
 		}
 		server.tools[first.Tool][i].addCall(calls[:n], trialOf)
 		calls = calls[n:]
-	}
-	for _, row := range rows.Lists {
-		server, i := t.server(row.Server, row.Input)
-		list := trial{cost: float64(row.Added), worst: float64(row.Added * count(mined[row.Session]))}
-		server.lists[i].add(choice{strategy: row.Strategy}, list)
-		for _, threshold := range thresholds {
-			if row.Strategy == defaultName {
-				server.lists[i].add(choice{defaultName, threshold}, list)
-			}
-		}
 	}
 }
 
@@ -207,16 +198,13 @@ type serverPlan struct {
 // plan decides for the server as a whole, then for each tool against that.
 func (s *serverEvidence) plan(choices []choice, base choice, in foldSet) serverPlan {
 	var whole evidence
-	whole.merge(&s.lists)
 	for _, tool := range slices.Sorted(maps.Keys(s.tools)) {
 		whole.merge(s.tools[tool])
 	}
 	plan := serverPlan{whole.decide(choices, base, base, in), map[string]verdict{}}
-	// One tool's rule is not worth a longer tool list for the whole server,
-	// and it can change the threshold that it inherits, but not unset it.
+	// A tool's rule can change the threshold that it inherits, but not unset it.
 	choices = slices.DeleteFunc(slices.Clone(choices), func(c choice) bool {
-		inherits := plan.threshold > 0 && c.threshold == 0 && (c.strategy == defaultName || c.strategy == "preview")
-		return inherits || s.lists.total(c, in).cost > s.lists.total(plan.choice, in).cost
+		return plan.threshold > 0 && c == choice{strategy: defaultName}
 	})
 	for tool, e := range s.tools {
 		plan.tools[tool] = e.decide(choices, plan.choice, base, in)
@@ -238,7 +226,6 @@ func (e *evidence) merge(more *evidence) {
 func (s *serverEvidence) heldOutGain(choices []choice, base choice) (gain float64) {
 	for i := range min(folds, s.inputs+1) {
 		plan := s.plan(choices, base, allFolds&^only(i))
-		gain += s.lists[i].trials[base].cost - s.lists[i].trials[plan.choice].cost
 		for _, tool := range slices.Sorted(maps.Keys(s.tools)) {
 			trials := s.tools[tool][i].trials
 			gain += trials[base].cost - trials[plan.tools[tool].choice].cost
@@ -247,17 +234,26 @@ func (s *serverEvidence) heldOutGain(choices []choice, base choice) (gain float6
 	return gain
 }
 
-// choicesOf returns what the live proxy can run, of all that was scored, best first.
-func choicesOf(ranking []SummaryRow) (choices []choice) {
-	for _, row := range ranking {
-		if slices.Contains(strategies.Names(), row.Name) && row.Name != "truncate" {
+// choicesOf returns the row of the strategy to start from, and what rules may
+// choose: what the proxy can run, and what needs no longer a tool list.
+func choicesOf(ranking []SummaryRow) (base SummaryRow, choices []choice) {
+	runnable := slices.DeleteFunc(ranking, func(row SummaryRow) bool {
+		return !slices.Contains(strategies.Names(), row.Name) || row.Name == "truncate"
+	})
+	if len(runnable) == 0 {
+		return base, nil
+	}
+	base = runnable[max(0, slices.IndexFunc(runnable, func(row SummaryRow) bool { return row.Name == defaultName }))]
+	for _, row := range runnable {
+		// Beside default, preview would be searched and take its threshold, which is not what was scored.
+		if row.Name == base.Name || row.AddedToolTokens <= base.AddedToolTokens && row.Name != "preview" {
 			choices = append(choices, choice{strategy: row.Name})
 		}
 	}
-	if slices.Contains(choices, choice{strategy: defaultName}) && slices.Contains(choices, choice{strategy: compactName}) {
+	if base.Name == defaultName && slices.Contains(choices, choice{strategy: compactName}) {
 		for _, threshold := range thresholds {
 			choices = append(choices, choice{defaultName, threshold})
 		}
 	}
-	return choices
+	return base, choices
 }

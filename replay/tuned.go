@@ -37,16 +37,11 @@ type TunedRule struct {
 func (t *Tally) Tune(run RunRow) Tuned {
 	tuned := Tuned{Base: defaultName, Gate: run.Gate, gateReason: run.GateReason}
 	tuned.Discovery, tuned.discoveryReason = bestDiscovery(t.discovery)
-	ranking := t.Summary()
-	choices := choicesOf(ranking)
+	figures, choices := choicesOf(t.Summary())
 	if len(choices) == 0 {
 		return tuned
 	}
-	base := choice{strategy: defaultName}
-	if !slices.Contains(choices, base) {
-		base = choices[0]
-	}
-	figures := ranking[slices.IndexFunc(ranking, func(row SummaryRow) bool { return row.Name == base.strategy })].Figures
+	base := choice{strategy: figures.Name}
 	saved := float64(figures.OriginalTokens - figures.CostTokens)
 
 	for _, name := range slices.Sorted(maps.Keys(t.tuner.servers)) {
