@@ -3,7 +3,6 @@ package strategies
 import (
 	"context"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/tare/tare/internal/jsontree"
@@ -12,18 +11,6 @@ import (
 	"github.com/tare/tare/strategies/internal/reads"
 	"github.com/tare/tare/strategies/internal/records"
 )
-
-// searchPage returns the size in tokens of a page of matches. A miss ends in a
-// full read, so the larger the result, the more a wide page is worth; and a
-// reader who asks for a second page is close to that.
-func (r *rendering) searchPage(number int) int {
-	const bytesPerToken = 4
-	size := float64(r.doc.Size()) / bytesPerToken
-	if number == 1 {
-		return int(excerpt.T("p1", 1100) * math.Pow(min(size, 40_000)/8000, excerpt.T("p1e", 0.2)))
-	}
-	return int(excerpt.T("p2", 2500) * math.Pow(min(size, 40_000)/8000, excerpt.T("p2e", 0.4)))
-}
 
 // answer replies to one kind of request. Nothing that it returns is shortened again.
 func (s *saver) answer(ctx context.Context, r request, original Original) (Result, error) {
@@ -98,13 +85,13 @@ func (s *saver) rendering(handle string, o Original) *rendering {
 func (s *saver) search(r *rendering, query string, page int) (Result, error) {
 	found := excerpt.NewSearch(r.doc, query)
 	selection := excerpt.New(r.doc, s.count)
-	found.Fill(selection, r.searchPage(1), excerpt.T("share", 0.1))
+	found.Fill(selection, r.searchTokens(1), weakMatch)
 	for at := 2; at <= page; at++ {
 		if !found.More() {
 			return Result{}, noSuchPage(page, at-1)
 		}
 		selection = excerpt.New(r.doc, s.count)
-		found.Fill(selection, r.searchPage(at), 0)
+		found.Fill(selection, r.searchTokens(at), 0)
 	}
 	switch {
 	case selection.Len() == 0:

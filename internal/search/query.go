@@ -7,7 +7,13 @@ import (
 	"unicode/utf8"
 )
 
-var T = func(_ string, v float64) float64 { return v }
+// The likeness of words that are not the same.
+const (
+	synonym      = 0.65
+	sameStart    = 0.6
+	compound     = 0.45
+	abbreviation = 0.35
+)
 
 // MaxTerms bounds a query, so that a set of its terms fits one word. Further
 // terms are ignored.
@@ -38,6 +44,13 @@ type Match struct {
 	Term     int
 	Likeness float64 // 1 for the term itself, less for a word that resembles it
 	Position int     // counted in words; -1 for a spelling
+}
+
+// Follows reports whether m is the query's next term after another match, and
+// stands just after it in the text too.
+func (m Match) Follows(other Match) bool {
+	const reach = 3 // words
+	return m.Term == other.Term+1 && other.Position >= 0 && m.Position > other.Position && m.Position-other.Position <= reach
 }
 
 // NewQuery reads a question.
@@ -73,7 +86,7 @@ func (q *Query) addWord(written string) {
 	q.Link = q.Link || namesLink(word)
 	t := term{word: word, stem: Stem(word), weight: 1}
 	if isVague(word) {
-		t.weight = T("vague", 0.35)
+		t.weight = 0.35
 	}
 	t.related = relatedStems(t.stem)
 	q.add(t)
@@ -155,7 +168,7 @@ func (q *Query) compare(kind class, written string) []Match {
 			if t.word == number {
 				found = append(found, Match{Term: i, Likeness: 1})
 			} else if len(number) <= 2 && slices.Contains(t.related, number) {
-				found = append(found, Match{Term: i, Likeness: T("syn", 0.55)})
+				found = append(found, Match{Term: i, Likeness: synonym})
 			}
 		}
 		return found
@@ -196,13 +209,13 @@ func (t *term) likeness(word, stem string) float64 {
 	whole := shared == len(word) || shared >= len(t.stem)
 	switch shared = utf8.RuneCountInString(word[:shared]); {
 	case shared >= 6, shared >= 4 && whole:
-		return T("pre", 0.6)
+		return sameStart
 	case stem != "" && slices.Contains(t.related, stem):
-		return T("syn", 0.55)
+		return synonym
 	case len(t.stem) >= 4 && strings.Contains(word, t.stem), len(word) >= 5 && strings.Contains(t.word, word):
-		return T("sub", 0.45)
+		return compound
 	case shared == 3 && len(word) == 3 && !isStopWord(word), shared == 3 && len(t.word) == 3:
-		return T("abbr", 0.35)
+		return abbreviation
 	}
 	return 0
 }

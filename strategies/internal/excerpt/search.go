@@ -10,21 +10,17 @@ import (
 	"github.com/tare/tare/strategies/internal/document"
 )
 
-// mostCandidates is more than several pages hold. Past them, grep is the tool.
-const mostCandidates = 600
-
 // A Search hands out the units that match a query, best first, page by page.
 type Search struct {
-	doc       *document.Document
-	query     *search.Query
-	left      []candidate
-	freshness []float64 // by term: lower once it has been shown, so that the other terms get their turn
+	doc   *document.Document
+	query *search.Query
+	left  []candidate
 }
 
 // NewSearch ranks a document's units.
 func NewSearch(doc *document.Document, question string) *Search {
 	query := search.NewQuery(question)
-	return &Search{doc: doc, query: query, left: rank(doc, query, mostCandidates), freshness: slices.Repeat([]float64{1}, query.Len())}
+	return &Search{doc: doc, query: query, left: rank(doc, query)}
 }
 
 // More reports whether matches are left.
@@ -33,29 +29,16 @@ func (s *Search) More() bool { return len(s.left) > 0 }
 // Fill adds the next matches to a selection, within a budget. It stops early
 // at those that score under a share of the best.
 func (s *Search) Fill(selection *Selection, budget int, share float64) {
+	if !s.More() {
+		return
+	}
 	selection.remarks = selection.remarks || s.query.Extreme
-	floor := 0.0
-	for s.More() {
-		best, top := 0, 0.0
-		for i := range s.left {
-			if score := s.left[i].score(s.freshness); score > top {
-				best, top = i, score
-			}
-		}
-		c := s.left[best]
-		worth := c.score(slices.Repeat([]float64{1}, len(s.freshness)))
-		if selection.Len() == 0 { // a page holds at least one match
-			selection.add(c.unit, math.MaxInt)
-		}
-		if worth < floor || !selection.add(c.unit, budget) {
-			return
-		}
-		floor = max(floor, worth*share)
-		s.left = slices.Delete(s.left, best, best+1)
-		s.showAside(selection, c.unit)
-		for t, part := range c.terms {
-			s.freshness[t] *= 1 - T("decay", 0.1)*min(1, part*c.scale/worth*2)
-		}
+	if selection.Len() == 0 { // a page holds at least one match
+		selection.add(s.left[0].unit, math.MaxInt)
+		budget = max(budget, selection.tokens)
+	}
+	for floor := s.left[0].score * share; s.More() && s.left[0].score >= floor && selection.add(s.left[0].unit, budget); s.left = s.left[1:] {
+		s.showAside(selection, s.left[0].unit)
 	}
 }
 

@@ -12,7 +12,7 @@ const sampleBytes = 64 << 10
 // Detect returns the layout of a text, and [Plain] when unsure.
 func Detect(text string) Layout {
 	sample := text[:min(len(text), sampleBytes)]
-	var all, code, headings, hunks, entries, findings int
+	var all, code, codeBytes, headings, hunks, entries, findings int
 	fenced := false
 	for line := range strings.Lines(sample) {
 		trimmed := strings.TrimSpace(line)
@@ -33,6 +33,7 @@ func Detect(text string) Layout {
 			entries++
 		case isCode(trimmed):
 			code++
+			codeBytes += len(line)
 		case headingLevel(line) > 1:
 			headings++
 		}
@@ -46,7 +47,7 @@ func Detect(text string) Layout {
 		return Table
 	case entries >= 5 && entries*2 >= all:
 		return Log
-	case code >= 2 && code*4 >= all:
+	case code >= 2 && code*4 >= all && codeBytes*4 >= len(sample):
 		return Code
 	case headings >= 2:
 		return Markdown

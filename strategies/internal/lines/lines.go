@@ -7,11 +7,10 @@ import (
 	"strings"
 
 	"github.com/tare/tare/strategies/internal/document"
-	"github.com/tare/tare/strategies/internal/tune"
 )
 
-// unitBytes is about a hundred tokens: enough to stand alone, and cheap to show in vain.
-var unitBytes = int(tune.T("unit", 260))
+// unitBytes is about sixty tokens: enough to stand alone, and cheap to show in vain.
+const unitBytes = 260
 
 // A Layout is the way that a text is built.
 type Layout string

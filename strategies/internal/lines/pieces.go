@@ -6,7 +6,7 @@ import (
 )
 
 // LongText is the size in bytes over which a line or paragraph is cut into pieces.
-var LongText = 2 * unitBytes
+const LongText = 2 * unitBytes
 
 // Pieces cuts a long text where a line, a record or a sentence ends, or failing
 // that a word. The pieces add up to the text.

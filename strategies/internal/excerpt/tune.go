@@ -1,8 +1,0 @@
-package excerpt
-
-import "github.com/tare/tare/internal/search"
-import "github.com/tare/tare/strategies/internal/tune"
-
-func init() { search.T = tune.T }
-
-var T = tune.T

@@ -1,0 +1,88 @@
+package strategies
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/internal/search"
+	"github.com/tare/tare/strategies/internal/excerpt"
+)
+
+// viewMethod names the saving of a view, and marks its original.
+const viewMethod = "view"
+
+// weakMatch is the share of the best score under which a first page shows no more.
+const weakMatch = 0.1
+
+// searchTokens returns the size of a page of matches. A miss ends in a full
+// read, so the larger the result, the more a wide page is worth; and a reader
+// who asks for a second page is close to that.
+func (r *rendering) searchTokens(page int) int {
+	const typicalBytes, widestAt = 32_000, 5
+	scale := min(float64(r.doc.Size())/typicalBytes, widestAt)
+	if page == 1 {
+		return int(1400 * math.Pow(scale, 0.2))
+	}
+	return int(2500 * math.Pow(scale, 0.4))
+}
+
+// view offers the parts that answer looking_for, or else an overview with the
+// parts that match the call's arguments.
+func (d *draft) view(r *rendering, budget int) {
+	selection := excerpt.New(r.doc, d.count)
+	if d.call.LookingFor != "" {
+		excerpt.NewSearch(r.doc, d.call.LookingFor).Fill(selection, r.searchTokens(1), weakMatch)
+	} else if wanted := searchedFor(d.call); wanted != "" {
+		excerpt.NewSearch(r.doc, wanted).Fill(selection, budget/3, 0.5)
+	}
+	for _, p := range r.parts {
+		if p.short {
+			selection.Keep(p.firstUnit, p.endUnit)
+		}
+	}
+	selection.Overview(budget)
+
+	before := *d
+	d.omitted = nil
+	if d.offer(viewMethod, r.excerpt(selection), r.hidden(selection)...) {
+		d.method = viewMethod
+	} else {
+		*d = before
+	}
+}
+
+// excerpt returns the result with each part reduced to what a selection holds of it.
+func (r *rendering) excerpt(selection *excerpt.Selection) Result {
+	return r.replace(func(p part) string {
+		if p.short {
+			return r.text(p)
+		}
+		return selection.Print(p.firstUnit, p.endUnit)
+	})
+}
+
+// hidden says what a selection leaves out.
+func (r *rendering) hidden(selection *excerpt.Selection) []string {
+	hidden, total := selection.HiddenLines()
+	what := fmt.Sprintf("%d of %d lines", hidden, total)
+	if !r.isUnchanged() {
+		what += " (at …)"
+	}
+	return append([]string{what}, r.doc.Omitted...)
+}
+
+// searchedFor returns the arguments that say what a call is after.
+func searchedFor(call Call) string {
+	arguments, _ := jsontree.ParseObject(call.Arguments)
+	var wanted []string
+	for _, argument := range arguments {
+		for _, word := range search.Words(argument.Name) {
+			if strings.Contains(" q query search question prompt topic keyword keywords pattern text symbol ", " "+word+" ") {
+				wanted = append(wanted, jsontree.Unquote(argument.Value))
+			}
+		}
+	}
+	return strings.TrimSpace(strings.Join(wanted, " "))
+}
