@@ -10,6 +10,7 @@ import (
 	"github.com/tare/tare/internal/proxy"
 	"github.com/tare/tare/internal/smart"
 	"github.com/tare/tare/internal/store"
+	"github.com/tare/tare/internal/tokens"
 	"github.com/tare/tare/internal/usage"
 	"github.com/tare/tare/internal/wire"
 	"github.com/tare/tare/strategies"
@@ -82,6 +83,7 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
+	tokens.LoadApart()
 	saver, err := newSaver(cmd, policy)
 	if err != nil {
 		return err

@@ -157,7 +157,7 @@ func (l *ledger) addListing(caller Caller, server string, before, after []strate
 
 func listTokens(tools []strategies.Tool) (total int) {
 	for _, tool := range tools {
-		total += count(tool.Name) + count(tool.Description) + count(jsontree.Compact(tool.InputSchema))
+		total += count(tool.Definition())
 	}
 	return total
 }

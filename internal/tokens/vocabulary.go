@@ -5,8 +5,6 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
-
-	"github.com/tiktoken-go/tokenizer/codec"
 )
 
 const (
@@ -31,15 +29,13 @@ type vocabulary struct {
 
 var o200k = sync.OnceValue(func() *vocabulary {
 	v := &vocabulary{seed: maphash.MakeSeed()}
-	library := codec.NewO200kBase()
+	packed := source()
 	var text strings.Builder
 	text.Grow(vocabularyBytes)
 	for rank := range uint32(vocabularySize) {
-		token, err := library.Decode([]uint{uint(rank)})
-		if err != nil {
-			panic(err)
-		}
-		text.WriteString(token)
+		end := 1 + int(packed[0])
+		text.Write(packed[1:end])
+		packed = packed[end:]
 		v.starts[rank+1] = uint32(text.Len())
 	}
 	v.text = text.String()
@@ -49,7 +45,7 @@ var o200k = sync.OnceValue(func() *vocabulary {
 	for rank := range uint32(vocabularySize) {
 		v.insert(rank)
 	}
-	// Decoding leaves megabytes of garbage, which an idle proxy would never collect.
+	// Loading leaves megabytes of garbage, which an idle proxy would never collect.
 	go debug.FreeOSMemory()
 	return v
 })
