@@ -3,7 +3,7 @@ package strategies
 import (
 	"context"
 	"fmt"
-	"strings"
+	"sync"
 
 	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/strategies/internal/excerpt"
@@ -14,26 +14,50 @@ import (
 
 // answer replies to one kind of request. Nothing that it returns is shortened again.
 func (s *saver) answer(ctx context.Context, r request, original Original) (Result, error) {
+	o := s.reopen(r.handle, original)
+	defer s.opened.Put(o)
 	var text string
 	var err error
 	switch {
 	case r.jq != "":
-		text, err = s.env.JQ(ctx, original.data(), r.jq)
+		text, err = s.env.JQ(ctx, o.data(), r.jq)
 	case r.grep != "":
-		text, err = inspect.Grep(ctx, original.body(), r.grep)
+		text, err = inspect.Grep(ctx, o.body(), r.grep)
 	case r.lines != "":
-		text, err = inspect.Lines(original.body(), r.lines)
+		text, err = inspect.Lines(o.body(), r.lines)
 	case r.query != "" && !r.raw:
-		return s.search(s.rendering(r.handle, original), r.query, r.page)
-	case original.Strategy == viewMethod && !r.raw:
-		return s.read(s.rendering(r.handle, original), r.page)
+		return s.search(o.rendering(), r.query, r.page)
+	case o.Strategy == viewMethod && !r.raw && !o.rendering().isUnchanged():
+		return s.renderedPage(o.rendering(), &o.renderedPages, r.page)
 	default:
-		text = original.Result.folded().Text()
+		return s.page(o.text(), &o.rawPages, r.page)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	return s.page(text, r.page)
+	return s.page(text, &pager{}, r.page)
+}
+
+// An opened is an original with the work done on it so far. Questions about a
+// handle come in a row, and a long one is read page after page.
+type opened struct {
+	Original
+	handle                  string
+	text                    func() string
+	rendering               func() *rendering
+	rawPages, renderedPages pager
+}
+
+func (s *saver) reopen(handle string, o Original) *opened {
+	if last, ok := s.opened.Get().(*opened); ok && last.handle == handle {
+		return last
+	}
+	call := Call{Server: o.Server, Tool: Tool{Name: o.Tool}, Arguments: []byte(o.Arguments)}
+	folded := o.Result.folded()
+	return &opened{
+		Original: o, handle: handle, text: sync.OnceValue(folded.Text),
+		rendering: sync.OnceValue(func() *rendering { return newRendering(call, folded, s.policy.For(o.Server, o.Tool)) }),
+	}
 }
 
 // JQ runs a program of expand_content on a text. It stops between instructions
@@ -43,7 +67,7 @@ func JQ(ctx context.Context, text, program string) (string, error) {
 }
 
 // data returns what jq runs on: the text, or failing JSON there, the structured content.
-func (o Original) data() string {
+func (o *opened) data() string {
 	text := o.Result.Text()
 	if _, _, _, ok := records.Find(text); !ok && len(o.Result.folded().Blocks) > len(o.Result.Blocks) {
 		return string(o.Result.Structured)
@@ -53,33 +77,14 @@ func (o Original) data() string {
 
 // body returns the text whose lines are numbered: the original, or what it is
 // only an envelope for.
-func (o Original) body() string {
-	text := o.Result.folded().Text()
+func (o *opened) body() string {
+	text := o.text()
 	if root, err := jsontree.Parse(text); err == nil && !reads.MayBeFile(o.Tool, []byte(o.Arguments), text) {
 		if body := records.Body(&root, len(text)); body != nil {
 			return body.Text
 		}
 	}
 	return text
-}
-
-// A reopened is the rendering of a handle. Questions about one come in a row.
-type reopened struct {
-	handle string
-	*rendering
-}
-
-func (s *saver) rendering(handle string, o Original) *rendering {
-	if last := s.last.Load(); last != nil && last.handle == handle {
-		return last.rendering
-	}
-	call := Call{Server: o.Server, Tool: Tool{Name: o.Tool}, Arguments: []byte(o.Arguments)}
-	r := newRendering(call, o.Result.folded(), s.policy.For(o.Server, o.Tool))
-	const worthKeeping = 256 << 10 // bytes that an idle proxy may hold on to
-	if r.doc.Size() <= worthKeeping {
-		s.last.Store(&reopened{handle, r})
-	}
-	return r
 }
 
 func (s *saver) search(r *rendering, query string, page int) (Result, error) {
@@ -100,29 +105,5 @@ func (s *saver) search(r *rendering, query string, page int) (Result, error) {
 		return TextResult(selection.Print(0, len(r.doc.Units)), fmt.Sprintf("[Best matches only. Weaker ones: page=%d]", page+1)), nil
 	default:
 		return TextResult(selection.Print(0, len(r.doc.Units)), "[Matches only. The handle alone reads all]"), nil
-	}
-}
-
-// read returns one page of the whole rendering, under the headings that it starts in.
-func (s *saver) read(r *rendering, page int) (Result, error) {
-	if r.isUnchanged() {
-		return s.page(r.result.Text(), page)
-	}
-	for at, from := 1, 0; ; at++ {
-		selection := excerpt.New(r.doc, s.count)
-		end := selection.Stretch(from, pageTokens, pageBytes)
-		last := end == len(r.doc.Units)
-		switch {
-		case at < page && last:
-			return Result{}, noSuchPage(page, at)
-		case at < page:
-			from = end
-		case !last:
-			return TextResult(selection.Print(0, end), nextPage(page)), nil
-		case len(r.doc.Omitted) > 0:
-			return TextResult(selection.Print(0, end), fmt.Sprintf("[Left out: %s. Exact original: raw=true]", strings.Join(r.doc.Omitted, ", "))), nil
-		default:
-			return TextResult(selection.Print(0, end)), nil
-		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tare/tare/strategies/internal/excerpt"
 )
 
 // A page stays under the strictest host's limits, 25,000 of its own tokens
@@ -13,19 +15,47 @@ const (
 	pageBytes  = 48_000
 )
 
-// page returns one page of a text, exactly, with the page line as a block of its own.
-func (s *saver) page(text string, number int) (Result, error) {
-	for at := 1; ; at++ {
-		end := s.pageEnd(text)
-		switch {
-		case at == number && end == len(text):
-			return TextResult(text), nil
-		case at == number:
-			return TextResult(text[:end], nextPage(number)), nil
-		case end == len(text):
-			return Result{}, noSuchPage(number, at)
+// A pager remembers where the pages of something end, as far as it has read.
+type pager []int
+
+// bounds returns where a page starts and ends among size things, given a way
+// to find the end of a page from its start.
+func (p *pager) bounds(number, size int, end func(from int) int) (from, to int, err error) {
+	if len(*p) == 0 {
+		*p = pager{0, end(0)}
+	}
+	for last := len(*p) - 1; last < number; last++ {
+		if (*p)[last] == size {
+			return 0, 0, noSuchPage(number, last)
 		}
-		text = text[end:]
+		*p = append(*p, end((*p)[last]))
+	}
+	return (*p)[number-1], (*p)[number], nil
+}
+
+// page returns one page of a text, exactly, with the page line as a block of its own.
+func (s *saver) page(text string, pages *pager, number int) (Result, error) {
+	from, to, err := pages.bounds(number, len(text), func(from int) int { return from + s.pageEnd(text[from:]) })
+	if to < len(text) {
+		return TextResult(text[from:to], nextPage(number)), err
+	}
+	return TextResult(text[from:]), err
+}
+
+// renderedPage returns one page of the whole rendering, under the headings that it starts in.
+func (s *saver) renderedPage(r *rendering, pages *pager, number int) (Result, error) {
+	from, to, err := pages.bounds(number, len(r.doc.Units), func(from int) int {
+		return excerpt.New(r.doc, s.count).Stretch(from, pageTokens, pageBytes)
+	})
+	selection := excerpt.New(r.doc, s.count)
+	selection.Keep(from, to)
+	switch text := selection.Print(0, to); {
+	case to < len(r.doc.Units):
+		return TextResult(text, nextPage(number)), err
+	case len(r.doc.Omitted) > 0:
+		return TextResult(text, fmt.Sprintf("[Left out: %s. Exact original: raw=true]", strings.Join(r.doc.Omitted, ", "))), err
+	default:
+		return TextResult(text), err
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
-	"sync/atomic"
+	"sync"
 
 	"github.com/tare/tare/recorder/redact"
 )
@@ -16,7 +16,7 @@ type saver struct {
 	policy    Policy
 	env       Env
 	expansion expansion // the most that any rule needs
-	last      atomic.Pointer[reopened]
+	opened    sync.Pool // of *opened; an idle process lets them go
 }
 
 // New returns the strategy that carries out a policy.

@@ -22,6 +22,9 @@ func (s *Selection) Overview(budget int) {
 	if last := content[len(content)-1]; s.doc.Units[last].Kind == document.Row {
 		s.add(last, budget)
 	}
+	if s.Len() == 0 {
+		s.Keep(content[0], content[0]+1)
+	}
 	for _, unit := range content {
 		if !s.add(unit, budget-room/3) {
 			break
