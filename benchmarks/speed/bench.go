@@ -26,11 +26,11 @@ func (b *bench) build() {
 	}
 }
 
-// compile builds a program as a release does, without cgo, and returns its path.
+// compile builds a program, and returns its path.
 func (b *bench) compile(source string) string {
 	dir := b.folder()
 	build := exec.Command("go", "build", "-o", dir, source)
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build.Stderr = os.Stderr
 	check(build.Run())
 	return filepath.Join(dir, must(os.ReadDir(dir))[0].Name())
 }
