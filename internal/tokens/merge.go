@@ -9,7 +9,7 @@ const (
 	// A piece longer than a window is merged a window at a time, which keeps
 	// time linear and memory fixed. The tokens in a window's margin, eight times
 	// the longest token, could depend on what follows, so they are merged again.
-	windowBits = 13
+	windowBits = 12
 	window     = 1 << windowBits
 	margin     = 1024
 

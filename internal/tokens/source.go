@@ -1,10 +1,16 @@
 package tokens
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 
 	"github.com/tiktoken-go/tokenizer/codec"
+)
+
+const (
+	vocabularySize = 199_998
+	packedBytes    = vocabularySize + 1_397_670
 )
 
 // Command is the hidden subcommand of tare that prints [Vocabulary].
@@ -16,7 +22,7 @@ var source = Vocabulary
 // Vocabulary returns the library's tokens in order of rank, each after a byte that holds its length.
 func Vocabulary() []byte {
 	library := codec.NewO200kBase()
-	packed := make([]byte, 0, vocabularySize+vocabularyBytes)
+	packed := make([]byte, 0, packedBytes)
 	for rank := range uint(vocabularySize) {
 		token, err := library.Decode([]uint{rank})
 		if err != nil {
@@ -33,8 +39,11 @@ func Vocabulary() []byte {
 func LoadApart() {
 	source = func() []byte {
 		self, _ := os.Executable()
-		if packed, _ := exec.Command(self, Command).Output(); len(packed) == vocabularySize+vocabularyBytes {
-			return packed
+		packed := bytes.NewBuffer(make([]byte, 0, packedBytes+bytes.MinRead))
+		child := exec.Command(self, Command)
+		child.Env, child.Stdout = append(os.Environ(), "GOGC=off"), packed
+		if child.Run() == nil && packed.Len() == packedBytes {
+			return packed.Bytes()
 		}
 		return Vocabulary() // tare has been moved or replaced since it started
 	}

@@ -100,8 +100,8 @@ func TestWholeVocabularyIsLoaded(t *testing.T) {
 	if _, err := codec.NewO200kBase().Decode([]uint{vocabularySize}); err == nil {
 		t.Error("the library has more tokens than were loaded")
 	}
-	if got := len(o200k().text); got != vocabularyBytes {
-		t.Errorf("the tokens take %d bytes, want %d", got, vocabularyBytes)
+	if got := len(o200k().packed); got != packedBytes {
+		t.Errorf("the tokens take %d bytes, want %d", got, packedBytes)
 	}
 }
 

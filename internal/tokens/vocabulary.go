@@ -2,18 +2,17 @@ package tokens
 
 import (
 	"hash/maphash"
-	"runtime/debug"
-	"strings"
 	"sync"
 )
 
 const (
-	vocabularySize  = 199_998
-	vocabularyBytes = 1_397_670
+	// A token's place in the packed vocabulary grows with its rank, so it serves
+	// as one. No two places are adjacent, which lets a rank drop the lowest bit.
+	placeBits = 21
+	placeMask = 1<<placeBits - 1
+	noRank    = placeMask >> 1
 
-	rankBits = 18
-	noRank   = 1<<rankBits - 1
-	slots    = 1 << 19
+	slots = 1 << 19
 )
 
 // A vocabulary maps a token's bytes to its rank. It is an open-addressed table
@@ -21,70 +20,57 @@ const (
 // during a merge are misses, and those read one word.
 type vocabulary struct {
 	seed   maphash.Seed
-	text   string                     // every token, in order of rank
-	starts [vocabularySize + 1]uint32 // where each is in text
-	slots  [slots]uint32              // some bits of the hash, then the rank plus one; zero when free
-	pairs  [1 << 16]uint32            // the rank of every two bytes
+	packed []byte          // as [Vocabulary] returns it
+	slots  [slots]uint32   // some bits of the hash, then the place of the token's first byte; zero when free
+	pairs  [1 << 16]uint32 // the rank of every two bytes
 }
 
 var o200k = sync.OnceValue(func() *vocabulary {
-	v := &vocabulary{seed: maphash.MakeSeed()}
-	packed := source()
-	var text strings.Builder
-	text.Grow(vocabularyBytes)
-	for rank := range uint32(vocabularySize) {
-		end := 1 + int(packed[0])
-		text.Write(packed[1:end])
-		packed = packed[end:]
-		v.starts[rank+1] = uint32(text.Len())
-	}
-	v.text = text.String()
+	v := &vocabulary{seed: maphash.MakeSeed(), packed: source()}
 	for i := range v.pairs {
 		v.pairs[i] = noRank
 	}
-	for rank := range uint32(vocabularySize) {
-		v.insert(rank)
+	for place := uint32(1); int(place) < len(v.packed); place += uint32(len(v.token(place))) + 1 {
+		v.insert(place)
 	}
-	// Loading leaves megabytes of garbage, which an idle proxy would never collect.
-	go debug.FreeOSMemory()
 	return v
 })
 
-func (v *vocabulary) token(rank uint32) string {
-	return v.text[v.starts[rank]:v.starts[rank+1]]
+// Load has the vocabulary ready for the first count.
+func Load() { o200k() }
+
+func (v *vocabulary) token(place uint32) []byte { return v.packed[place:][:v.packed[place-1]] }
+
+func slotOf(hash uint64) (slot, tag uint32) {
+	return uint32(hash) % slots, uint32(hash>>32) &^ placeMask
 }
 
-func (v *vocabulary) hash(token string) (slot, tag uint32) {
-	h := maphash.String(v.seed, token)
-	return uint32(h) % slots, uint32(h>>32) &^ noRank
-}
+func pairIndex(first, second byte) uint16 { return uint16(first)<<8 | uint16(second) }
 
-func pairIndex(token string) uint16 { return uint16(token[0])<<8 | uint16(token[1]) }
-
-func (v *vocabulary) insert(rank uint32) {
-	token := v.token(rank)
+func (v *vocabulary) insert(place uint32) {
+	token := v.token(place)
 	if len(token) == 2 {
-		v.pairs[pairIndex(token)] = rank
+		v.pairs[pairIndex(token[0], token[1])] = place >> 1
 		return
 	}
-	i, tag := v.hash(token)
+	i, tag := slotOf(maphash.Bytes(v.seed, token))
 	for v.slots[i] != 0 {
 		i = (i + 1) % slots
 	}
-	v.slots[i] = tag | (rank + 1)
+	v.slots[i] = tag | place
 }
 
 // rank returns the rank of a token, or noRank.
 func (v *vocabulary) rank(token string) uint32 {
 	if len(token) == 2 {
-		return v.pairs[pairIndex(token)]
+		return v.pairs[pairIndex(token[0], token[1])]
 	}
-	for i, tag := v.hash(token); v.slots[i] != 0; i = (i + 1) % slots {
-		if v.slots[i]&^noRank != tag {
+	for i, tag := slotOf(maphash.String(v.seed, token)); v.slots[i] != 0; i = (i + 1) % slots {
+		if v.slots[i]&^placeMask != tag {
 			continue
 		}
-		if rank := v.slots[i]&noRank - 1; v.token(rank) == token {
-			return rank
+		if place := v.slots[i] & placeMask; string(v.token(place)) == token {
+			return place >> 1
 		}
 	}
 	return noRank
