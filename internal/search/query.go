@@ -100,12 +100,17 @@ func (q *Query) add(t term) {
 	}
 }
 
-// pairWeight discounts hiragana, which mostly spells grammar.
+// pairWeight discounts hiragana, which mostly spells grammar, and katakana,
+// which takes several pairs to spell one word.
 func pairWeight(pair string) float64 {
-	if strings.ContainsFunc(pair, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }) {
+	switch {
+	case strings.ContainsFunc(pair, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }):
 		return 0.2
+	case strings.ContainsFunc(pair, func(r rune) bool { return unicode.Is(unicode.Katakana, r) }):
+		return 0.4
+	default:
+		return 0.8
 	}
-	return 0.8
 }
 
 // Len returns the number of terms.

@@ -23,7 +23,17 @@ func bears(line string, starts, marks []string) bool {
 func IsPass(line string) bool { return bears(line, passStarts, passMarks) }
 
 // IsFinding reports whether a line is a verdict on a test or on code.
-func IsFinding(line string) bool { return IsPass(line) || bears(line, faultStarts, faultMarks) }
+func IsFinding(line string) bool {
+	return IsPass(line) || bears(line, faultStarts, faultMarks) || hasPosition(line)
+}
+
+// hasPosition reports whether a line starts "file:line:column: ".
+func hasPosition(line string) bool {
+	file, position, _ := strings.Cut(line, ":")
+	position, _, ok := strings.Cut(position[:min(len(position), 16)], ": ")
+	return ok && strings.Contains(file, ".") && !strings.Contains(file, " ") && strings.Count(position, ":") == 1 &&
+		!strings.ContainsFunc(position, func(r rune) bool { return r != ':' && !isDigit(r) })
+}
 
 var alertMarks = []string{
 	"ERROR", "Error", "error", "FATAL", "fatal", "PANIC", "panic", "CRIT", "[crit]", "Exception", "Traceback",

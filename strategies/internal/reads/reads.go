@@ -21,7 +21,7 @@ type Verdict uint8
 const (
 	NoFile  Verdict = iota
 	Program         // a program was given a file, and may print it or its own report
-	Source          // a tool was given source code, which JSON cannot be
+	Source          // a tool that reports on files was given source code, which JSON is not
 	File            // the result may be a file's content, whatever its format
 )
 
@@ -32,7 +32,8 @@ func Judge(tool string, arguments []byte) Verdict {
 		return NoFile
 	}
 	words := search.Words(tool)
-	j := judge{lists: hasAny(words, listingVerbs) && !hasAny(words, readingVerbs), readsFiles: hasAny(words, readingVerbs) && hasAny(words, fileNouns)}
+	reads := hasAny(words, readingVerbs)
+	j := judge{lists: !reads && hasAny(words, listingVerbs), reads: reads, readsFiles: reads && hasAny(words, fileNouns)}
 	return j.walk("", &root)
 }
 
@@ -68,6 +69,7 @@ const (
 	listingVerbs = " list ls tree search find glob log status diff stat info "
 	fileNouns    = " file files blob document source "
 	pathKeys     = " path paths file files filename filenames filepath pathname blob "
+	revisionKeys = " object ref rev revision spec "
 	commandKeys  = " command commands cmd script code args argv input "
 	otherKeys    = " repo repository owner org query q search pattern glob sql domain host package cwd dir directory workdir "
 
@@ -86,6 +88,7 @@ func hasAny(words []string, list string) bool {
 
 type judge struct {
 	lists      bool // the tool's name says that it reports on a place
+	reads      bool // or that it reads something
 	readsFiles bool // the tool's name says that it reads files, however they are named
 }
 
@@ -116,7 +119,8 @@ func (j judge) value(key []string, value string) Verdict {
 	if strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://") {
 		return address(value)
 	}
-	named := hasAny(key, pathKeys)
+	// Git names a file of another version as REVISION:PATH.
+	named := hasAny(key, pathKeys) || j.reads && strings.Count(value, ":") == 1 && !strings.ContainsAny(value, " \n") && hasAny(key, revisionKeys)
 	switch extension := extensionOf(value); {
 	case has(binaryExtensions, extension) && !hasAny(key, commandKeys):
 		return NoFile
@@ -126,7 +130,7 @@ func (j judge) value(key []string, value string) Verdict {
 		return shell(value)
 	case !named && (hasAny(key, otherKeys) || !looksLikePath(value)):
 		return NoFile
-	case has(sourceExtensions, extension):
+	case j.lists && has(sourceExtensions, extension):
 		return Source
 	case j.lists && !has(textExtensions, extension):
 		return NoFile

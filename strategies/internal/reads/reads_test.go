@@ -18,6 +18,8 @@ func TestMayBeFile(t *testing.T) {
 		{"x", `{"uri":"file:///etc/app"}`, data, true},
 		{"x", `{"items":[{"name":"C:\\app\\config"}]}`, data, true},
 		{"x", `{"name":".eslintrc"}`, data, true},
+		{"git_show", `{"object":"HEAD:Makefile"}`, data, true},
+		{"read", `{"path":"data.js"}`, `{"a":"x\ny"}`, true},
 		{"drive_read_file", `{"id":"1a2b"}`, data, true},
 		{"fetch", `{"url":"https://example.com/raw/main.py?x=1"}`, data, true},
 		{"run", `{"command":"cd app && cat config"}`, data, true},
@@ -34,6 +36,7 @@ func TestMayBeFile(t *testing.T) {
 		{"list_issues", `{"repo":"next.js"}`, data, false},
 		{"read_document", `{"path":"paper.pdf"}`, data, false},
 		{"run", `{"command":"docker logs web | tail -100"}`, data, false},
+		{"run", `{"command":"flake8 a.py"}`, strings.Repeat("a.py:1:80: E501 line too long\n", 5), false},
 		{"run", `{"command":"mocha test.js"}`, tests, false},
 	} {
 		if got := MayBeFile(test.tool, []byte(test.arguments), test.text); got != test.want {
