@@ -1,13 +1,19 @@
 package replay
 
 import (
+	"slices"
+
 	"github.com/tare/tare/recorder"
 	"github.com/tare/tare/replay/toolsearch"
 	"github.com/tare/tare/strategies/discovery"
 )
 
 // scoreDiscovery adds a row for each way of listing the MCP servers' tools.
+// A session that recorded no list, as no transcript does, has nothing to score.
 func (s *sessionRun) scoreDiscovery(lists []*toolList) {
+	if !slices.ContainsFunc(s.session.Events, func(e recorder.Event) bool { return e.Kind == recorder.ToolsListed }) {
+		return
+	}
 	var entries []discovery.Entry
 	for _, list := range lists {
 		if list.server == recorder.Builtin {
@@ -38,14 +44,14 @@ func (s *sessionRun) scoreDiscovery(lists []*toolList) {
 // BreakEven returns how many tools a session must list before smart mode costs
 // less than the full list, on a host that loads every definition. It takes the
 // sessions' mean cost of a definition and of their searches as given, and is 0
-// if no tools were scored.
+// if no listed tool was called.
 func (t *Tally) BreakEven() int {
 	totals := map[string]DiscoveryRow{}
 	for _, row := range t.discovery {
 		totals[row.Discovery] = row
 	}
 	full, smart := totals[discovery.Full], totals[discovery.Smart]
-	if full.Loaded == 0 || smart.Sessions == 0 {
+	if full.Loaded == 0 || smart.Used == 0 {
 		return 0
 	}
 	return smart.Loaded*full.Tools/(smart.Sessions*full.Loaded) + 1

@@ -50,6 +50,9 @@ type reader struct {
 func newReader(ctx context.Context, s *subject, strategy strategies.Strategy, expandTool strategies.Tool, hints bool) *reader {
 	r := &reader{subject: s, strategy: strategy, expandTool: expandTool, hints: hints}
 	r.views = newMemo(func(lookingFor string) string {
+		if reachOf(s.call) == ReachNone {
+			return s.original
+		}
 		shaped := strategy.ShapeResult(s.asked(lookingFor), s.call.Result)
 		r.fault = cmp.Or(r.fault, shaped.Err)
 		if !shaped.Changed {

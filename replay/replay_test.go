@@ -168,7 +168,7 @@ func TestASpilledResultCostsWhatTheHostAloneWould(t *testing.T) {
 	if spilled.WorstOriginal < whole+3*DefaultToll {
 		t.Errorf("reading all %d tokens takes three trips: %+v", whole, spilled)
 	}
-	if builtin.Spilled || builtin.Reach != ReachBuiltin || len(rows.Lists) != 1 {
+	if builtin.Spilled || builtin.Reach == ReachMCP || len(rows.Lists) != 1 {
 		t.Errorf("a built-in tool has no limit and no list: %+v, %+v", builtin, rows.Lists)
 	}
 }
@@ -240,5 +240,19 @@ func TestRowsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 	encoded, _ := json.Marshal(one, jsontree.Lenient)
 	if len(one.Needs) < 200 || len(encoded) > 500*(len(one.Needs)+len(one.Calls)) {
 		t.Errorf("%d needs in %d bytes: rows should hold only figures and names", len(one.Needs), len(encoded))
+	}
+}
+
+func TestOnlyWhatTheHookReachesIsShaped(t *testing.T) {
+	call := func(id int, tool, result string) string {
+		return strings.Replace(exchange("builtin", id, result), `"get"`, `"`+tool+`"`, 1)
+	}
+	long := text(numbered(400))
+	failed := strings.Replace(long, "{", `{"isError":true,`, 1)
+	rows, _ := run(t, Options{Paths: cassette(t, "", call(1, "Bash", long), call(2, "Task", long), call(3, "Bash", failed)), Candidates: Builtin("preview")})
+	for i, want := range []string{ReachBuiltin, ReachNone, ReachNone} {
+		if row := rows.Calls[i]; row.Reach != want || (row.View == row.Original) != (want == ReachNone) {
+			t.Errorf("want the reach %s, got %+v", want, row)
+		}
 	}
 }

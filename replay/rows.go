@@ -57,7 +57,7 @@ type CallRow struct {
 	Server   string `parquet:"server,dict"`
 	Tool     string `parquet:"tool,dict"`
 	Format   string `parquet:"format,dict"`
-	Reach    string `parquet:"reach,dict"` // [ReachMCP] or [ReachBuiltin]
+	Reach    string `parquet:"reach,dict"` // [ReachMCP], [ReachBuiltin] or [ReachNone]
 	Spilled  bool   `parquet:"spilled"`    // the host alone would have moved the result to a file
 
 	Original      float64 `parquet:"original"`       // the cost with the host alone
@@ -78,6 +78,7 @@ type CallRow struct {
 const (
 	ReachMCP     = "mcp"     // the proxy
 	ReachBuiltin = "builtin" // only a hook of the host
+	ReachNone    = "none"    // nothing: a built-in tool that the hook leaves alone
 )
 
 // A NeedRow is the reader's walk for one need under one strategy.

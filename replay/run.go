@@ -48,8 +48,8 @@ func (r *Replay) Run(ctx context.Context, emit func(Rows) error) (*Tally, error)
 		tally.Add(out.rows)
 	}
 	// One shard of many may well be empty.
-	if tally.Corpus().Calls == 0 && (r.options.Shards == 1 || len(r.files) == 0) {
-		return nil, fmt.Errorf("no answered tool call in %s", strings.Join(r.options.Paths, ", "))
+	if tally.Corpus().Calls == 0 && len(tally.Discovery()) == 0 && (r.options.Shards == 1 || len(r.files) == 0) {
+		return nil, fmt.Errorf("no answered tool call in %s, and no tool list", strings.Join(r.options.Paths, ", "))
 	}
 	return tally, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tare/tare/internal/hooked"
 	"github.com/tare/tare/recorder"
 	"github.com/tare/tare/strategies"
 )
@@ -19,7 +20,7 @@ func (s *sessionRun) scoreCall(ctx context.Context, place int, needs []need, tur
 
 	worstAlone := subject.walk(assumed, subject.alone(assumed))
 	shared := CallRow{
-		Input: s.input, Session: s.session.Name, Call: place + 1, Server: call.Server, Tool: call.Tool.Name, Reach: reachOf(call.Server),
+		Input: s.input, Session: s.session.Name, Call: place + 1, Server: call.Server, Tool: call.Tool.Name, Reach: reachOf(call),
 		Format: strategies.FormatOf(subject.asked(""), call.Result), Spilled: subject.spills(call.Tool, subject.original),
 		OriginalView: worstAlone.view, WorstOriginal: worstAlone.spent().tokens(toll),
 	}
@@ -99,9 +100,12 @@ func (s *sessionRun) readerOf(ctx context.Context, subject *subject, strategy st
 	return newReader(ctx, subject, strategy, expandTool, hints)
 }
 
-func reachOf(server string) string {
-	if server == recorder.Builtin {
+func reachOf(call *recorder.Call) string {
+	switch {
+	case call.Server != recorder.Builtin:
+		return ReachMCP
+	case hooked.Texts(call.Tool.Name) != nil && !call.Result.IsError: // the host runs no hook after a failure
 		return ReachBuiltin
 	}
-	return ReachMCP
+	return ReachNone
 }

@@ -15,7 +15,7 @@ type Figures struct {
 	AddedToolTokens int     `parquet:"added_tool_tokens"   json:"added_tool_tokens"` // part of CostTokens
 	GrossPct        float64 `parquet:"gross_saved_pct"     json:"gross_saved_pct"`
 	NetPct          float64 `parquet:"net_saved_pct"       json:"net_saved_pct"`
-	WorstNetPct     float64 `parquet:"worst_net_saved_pct" json:"worst_net_saved_pct"` // had every result been needed whole
+	WorstNetPct     float64 `parquet:"worst_net_saved_pct" json:"worst_net_saved_pct"` // had every result been needed whole, or NetPct if that is lower
 
 	// The two shares are of labelled and mined needs, or of all if there are none.
 	Needs        int     `parquet:"needs"               json:"needs"`
@@ -119,24 +119,26 @@ func (t *Tally) By(d Dimension) []GroupRow {
 
 func (t *Tally) figures(s *sums) Figures {
 	judged := cmp.Or(s.known, s.assumed)
+	// A search that misses costs more than reading whole at once, so the needs can be the worse case.
+	net, worstUSD := percent(s.original-s.cost, s.original), min(s.worstSavedUSD, s.savedUSD)
 	return Figures{
 		Calls:           s.calls,
 		OriginalTokens:  int(math.Round(s.original)),
 		CostTokens:      int(math.Round(s.cost)),
 		AddedToolTokens: s.added,
 		GrossPct:        percent(s.originalView-s.view, s.originalView),
-		NetPct:          percent(s.original-s.cost, s.original),
-		WorstNetPct:     percent(s.worstOriginal-s.worstCost, s.worstOriginal),
+		NetPct:          net,
+		WorstNetPct:     min(net, percent(s.worstOriginal-s.worstCost, s.worstOriginal)),
 		Needs:           judged.needs,
 		FirstViewPct:    percent(float64(judged.firstView), float64(judged.needs)),
 		OneTripPct:      percent(float64(judged.oneTrip), float64(judged.needs)),
 		Lost:            s.known.lost + s.assumed.lost,
 		OriginalUSD:     dollars(s.originalUSD),
 		SavedUSD:        dollars(s.savedUSD),
-		WorstSavedUSD:   dollars(s.worstSavedUSD),
+		WorstSavedUSD:   dollars(worstUSD),
 		OutputPct:       percent(s.savedUSD, s.originalUSD),
 		BillPct:         percent(s.savedUSD, t.corpus.BillUSD),
-		WorstBillPct:    percent(s.worstSavedUSD, t.corpus.BillUSD),
+		WorstBillPct:    percent(worstUSD, t.corpus.BillUSD),
 	}
 }
 

@@ -72,7 +72,7 @@ func (t *Tally) Add(rows Rows) {
 	}
 	for _, row := range rows.Lists {
 		added := float64(row.Added)
-		t.at(group{strategy: row.Strategy, reach: reachOf(row.Server), server: row.Server}).add(sums{
+		t.at(group{strategy: row.Strategy, reach: ReachMCP, server: row.Server}).add(sums{
 			added: row.Added, cost: added, worstCost: added, savedUSD: -row.AddedUSD, worstSavedUSD: -row.AddedUSD,
 		})
 	}

@@ -93,3 +93,15 @@ func TestIntervalsTellNoiseFromAGap(t *testing.T) {
 		t.Errorf("got %+v", noisy)
 	}
 }
+
+func TestTheWorstCaseIsNeverTheBetterOne(t *testing.T) {
+	tally := tallyOf(Mined, costs{3e5, 3e5, 0})
+	for _, row := range tally.Summary() {
+		if row.NetPct >= 0 || row.WorstNetPct != row.NetPct {
+			t.Errorf("got %+v", row)
+		}
+	}
+	if said := tally.Tune(RunRow{}).String(); !strings.Contains(said, "more than running no saver") {
+		t.Errorf("a policy that loses is offered as: %s", said)
+	}
+}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // Tuned is the policy that a corpus speaks for.
@@ -38,7 +40,7 @@ func (t *Tally) Tune(run RunRow) Tuned {
 	tuned := Tuned{Base: defaultName, Gate: run.Gate, gateReason: run.GateReason}
 	tuned.Discovery, tuned.discoveryReason = bestDiscovery(t.discovery)
 	figures, choices := choicesOf(t.Summary())
-	if len(choices) == 0 {
+	if figures.Calls == 0 {
 		return tuned
 	}
 	base := choice{strategy: figures.Name}
@@ -86,8 +88,9 @@ func (c choice) String() string {
 }
 
 // bestDiscovery returns the cheapest way to list tools, unless that is the full list.
+// With no call, nothing shows what it costs to find a tool.
 func bestDiscovery(totals []DiscoveryRow) (discovery, reason string) {
-	if len(totals) == 0 {
+	if len(totals) == 0 || totals[0].Used == 0 {
 		return "", ""
 	}
 	best := slices.MinFunc(totals, func(a, b DiscoveryRow) int { return cmp.Compare(a.Cost, b.Cost) })
@@ -99,14 +102,18 @@ func bestDiscovery(totals []DiscoveryRow) (discovery, reason string) {
 
 // String says in one line what the policy is, and what it is worth.
 func (t Tuned) String() string {
-	switch {
-	case !t.Scored:
-		return "Tuned policy: default, as the proxy can run none of these strategies by name."
-	case len(t.Rules) == 0:
-		return fmt.Sprintf("Tuned policy: %s everywhere, net %.1f%%. No other rule held on sessions left out of its fit.", t.Base, t.NetPct)
+	if !t.Scored {
+		return "Tuned policy: default, as no strategy that the proxy can run by name was scored on a call."
 	}
-	return fmt.Sprintf("Tuned policy: %s with %d rule(s), net %.1f%% on sessions left out of the fit, against %.1f%% without.",
-		t.Base, len(t.Rules), t.NetPct, t.BaseNetPct)
+	line := fmt.Sprintf("Tuned policy: %s everywhere, net %.1f%%. No other rule held on sessions left out of its fit.", t.Base, t.NetPct)
+	if len(t.Rules) > 0 {
+		line = fmt.Sprintf("Tuned policy: %s with %s, net %.1f%% on sessions left out of the fit, against %.1f%% without.",
+			t.Base, english.Plural(len(t.Rules), "rule", ""), t.NetPct, t.BaseNetPct)
+	}
+	if t.NetPct < 0 {
+		line += " On these sessions it costs more than running no saver."
+	}
+	return line
 }
 
 // YAML returns the policy file, with the reason beside each rule.

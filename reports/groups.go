@@ -89,10 +89,12 @@ func (r *report) tools(n int) Table { return r.largest("Where most tokens go", r
 // reach keeps what the proxy can save apart from what only a hook can.
 func (r *report) reach() Table {
 	groups := r.groups(replay.ByReach)
-	if !slices.ContainsFunc(groups, func(g group) bool { return g[0].Group == replay.ReachBuiltin }) {
+	if !slices.ContainsFunc(groups, func(g group) bool { return g[0].Group != replay.ReachMCP }) {
 		return Table{}
 	}
-	names := map[string]string{replay.ReachMCP: "MCP (the proxy)", replay.ReachBuiltin: "built-in (only a hook)"}
+	names := map[string]string{
+		replay.ReachMCP: "MCP (the proxy)", replay.ReachBuiltin: "built-in (only a hook)", replay.ReachNone: "built-in (out of reach)",
+	}
 	t := Table{
 		Title: "MCP and built-in tools, with " + r.featured(), Names: 1,
 		Header: []string{"Tools", "Calls", "Tokens", r.net(), "Net, worst", "Saved", "Of the bill"},

@@ -28,12 +28,13 @@ type section struct {
 func (r *report) sections(longest session) []section {
 	const rows = 20
 	if r.corpus.Calls == 0 {
-		return []section{{Table: r.about()}, {Table: r.rankingTable()}}
+		return []section{{Table: r.about()}, {Table: r.rankingTable()}, {Table: r.discovery()}}
 	}
 	ranking := r.rankingTable()
 	ranking.Title = "Ranking"
 	return []section{
 		{Table: r.about()},
+		{Table: r.inShort()},
 		{ranking, "gross-vs-net", r.rankingChart()},
 		{Table: r.money()},
 		{Table: r.reach()},

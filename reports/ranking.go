@@ -60,16 +60,17 @@ func (r *report) rankingTable() Table {
 	if r.corpus.Calls == 0 {
 		return Table{Notes: []string{"There are no tool calls to rank strategies on."}}
 	}
-	t := Table{Names: 1, Header: []string{"Strategy", r.net(), "95% interval", "Net, worst", "Gross", "First view", "Lost"}}
+	t := Table{Names: 1, Header: []string{"Strategy", r.net(), "95% interval", "Net, worst", "Gross", "First view", "Lost", "Of bill"}}
 	for _, row := range r.ranking {
 		t.Add(row.Name, Percent(row.NetPct), tenths(row.NetLowPct)+" to "+tenths(row.NetHighPct),
-			Percent(row.WorstNetPct), Percent(row.GrossPct), Percent(row.FirstViewPct), Count(row.Lost))
+			Percent(row.WorstNetPct), Percent(row.GrossPct), Percent(row.FirstViewPct), Count(row.Lost), Percent(row.BillPct))
+	}
+	ends := "Worst: had every result been needed whole."
+	if r.mined() {
+		ends = "Best: only what the agent went on to use was needed. Worst: all of it was. Expect a figure between the two."
 	}
 	t.Notes = append(r.verdict(), "Gross is what a strategy hides at first; net is what is left after paying to get "+
-		"needed content back. Worst: had every result been needed whole. First view: needs met with no round trip.")
-	if r.mined() {
-		t.Notes = append(t.Notes, "Best: only mined needs had to be met. The model read more than mining sees, so expect a figure between the two.")
-	}
+		"needed content back. "+ends+" First view: needs met with no round trip.")
 	if r.corpus.Sessions < 2 {
 		return t.without("95% interval")
 	}
@@ -94,7 +95,7 @@ func (r *report) verdict() []string {
 	if len(ties) > 0 {
 		notes = append(notes, "Neighbours that can't be told apart on these sessions: "+strings.Join(ties, "; ")+".")
 	}
-	return append(notes, r.tuned.String())
+	return notes
 }
 
 func (r *report) money() Table {
@@ -108,15 +109,6 @@ func (r *report) money() Table {
 	for _, row := range r.ranking {
 		t.Add(row.Name, Dollars(row.SavedUSD), Percent(row.OutputPct), Percent(row.BillPct), Dollars(row.WorstSavedUSD), Percent(row.WorstBillPct))
 	}
-	note := fmt.Sprintf("Tool output cost %s of a bill of %s, at the API prices of %s.",
-		Dollars(r.ranking[0].OriginalUSD), Dollars(r.corpus.BillUSD), r.run.PricesDate)
-	if estimated := r.corpus.Sessions - r.corpus.RecordedSessions; estimated > 0 {
-		note += fmt.Sprintf(" The bill is an estimate for %s with no recorded usage.", Plural(estimated, "session"))
-	}
-	if r.corpus.UnpricedSessions > 0 {
-		note += fmt.Sprintf(" The price table's default model stands in for %s.", Plural(r.corpus.UnpricedSessions, "session"))
-	}
-	t.Notes = []string{note}
 	return t
 }
 
@@ -128,7 +120,7 @@ func (r *report) history() Table {
 	for _, row := range r.tally.History() {
 		t.Add(row.Strategy, Share(row.Kept, row.Original), Share(row.RequestsKept, row.Requests),
 			Share(row.InView, row.Values), Share(row.InView+row.OneSearch, row.Values), Dollars(row.SavedUSD))
-		t.Notes = []string{"Values are those needed after the cut. Saved is after paying for the prompt cache that the cut breaks."}
+		t.Notes = []string{"Values are those needed after the cut. Saved is after paying for the cache that the cut breaks."}
 	}
 	return t
 }
@@ -137,9 +129,11 @@ func (r *report) discovery() Table {
 	t := Table{Title: "Tool discovery", Names: 1, Header: []string{"Listing", "Tokens", "Net", "If deferred", "Tools used", "Missed"}}
 	for _, row := range r.tally.Discovery() {
 		t.Add(row.Discovery, Count(row.Cost), Share(row.Original-row.Cost, row.Original), Count(row.Deferred), Count(row.Used), Count(row.Missed))
-		t.Notes = []string{
-			"Tokens are those of tool lists, searches and tolls. If deferred: on a host that loads a schema only when it is needed. Missed: not found by the first search.",
-			fmt.Sprintf("Where a host loads every schema, smart mode pays from about %s tools; a session here lists %s.", Count(r.tally.BreakEven()), Count(row.Tools/max(row.Sessions, 1))),
+		t.Notes = []string{"Tokens are those of tool lists, searches and tolls. If deferred: on a host that loads a schema only when it is needed. Missed: not found by the first search."}
+		if tools := r.tally.BreakEven(); tools > 0 {
+			t.Notes = append(t.Notes, fmt.Sprintf("Where a host loads every schema, smart mode pays from about %s; a session here lists %s.", Plural(tools, "tool"), Count(row.Tools/max(row.Sessions, 1))))
+		} else {
+			t.Notes = append(t.Notes, "No tool was called, so this leaves out the searches that smart mode needs.")
 		}
 	}
 	return t

@@ -36,8 +36,9 @@ func Print(w io.Writer, run replay.RunRow, tally *replay.Tally, by replay.Dimens
 	if by != "" {
 		tables = append(tables, r.groupRankings(by))
 	} else {
-		tables = append(tables, r.money(), r.reach(), r.tools(5), r.history(), r.discovery())
+		tables = append(tables, r.tools(5), r.reach(), r.history(), r.discovery())
 	}
+	tables = append(tables, r.inShort()) // last, where a terminal leaves the eye
 	_, err := io.WriteString(w, Join(tables, Table.Text))
 	return err
 }

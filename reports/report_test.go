@@ -157,7 +157,8 @@ func TestReport(t *testing.T) {
 		var out strings.Builder
 		must(t, Print(&out, madeUpRun, tally, ""))
 		t.Log("\n" + out.String())
-		for _, want := range []string{"6 sessions, 555 calls", "Winner: default", "Net, best", "Net, worst", "bill of $54.00", "built-in (only a hook)", "files/get", "cards"} {
+		for _, want := range []string{"6 sessions, 555 calls", "Winner: default", "Net, best", "Net, worst", "bill of $54.00", "built-in (only a hook)", "files/get", "cards",
+			"With default you would have saved", "To run: 'tare install HOST'"} {
 			if !strings.Contains(out.String(), want) {
 				t.Errorf("no %q", want)
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/tare/tare/internal/hooked"
 	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/internal/proxy"
 	"github.com/tare/tare/internal/store"
@@ -19,22 +20,8 @@ import (
 // smallBytes of output cannot save enough to be worth loading the tokenizer.
 const smallBytes = 1000
 
-// textMembers returns where a built-in tool's response holds text that may be
-// shaped. Read and Edit have none, and MCP tools are the proxy's.
-func textMembers(tool string) []string {
-	switch tool {
-	case "Bash":
-		return []string{"stdout", "stderr"}
-	case "Grep":
-		return []string{"content"}
-	case "WebFetch":
-		return []string{"result"}
-	}
-	return nil
-}
-
 func (h Hook) toolOutput(e event) (string, error) {
-	names := textMembers(e.Tool)
+	names := hooked.Texts(e.Tool)
 	members, _ := jsontree.ParseObject(e.Response)
 	if names == nil || members.Get("isImage").Kind() == 't' {
 		return "", nil

@@ -48,10 +48,11 @@ type claim struct {
 	path, owner string
 	requests    []fingerprint
 	last        time.Time
+	forked      bool
 }
 
 // catalogOf gives a request to the cassette that has it, or else to the
-// transcript that ended first.
+// transcript that ended first. Forks come last, as their copies may lack the calls.
 func catalogOf(cassettes, logs []claim) Catalog {
 	if len(logs) == 0 || len(logs)+len(cassettes) == 1 {
 		return Catalog{}
@@ -59,7 +60,7 @@ func catalogOf(cassettes, logs []claim) Catalog {
 	claims := slices.Concat(cassettes, logs)
 	inParallel(len(claims), func(i int) {
 		c := &claims[i]
-		_ = eachRequest(c.path, func(line recorder.Line) {
+		c.forked, _ = eachRequest(c.path, func(line recorder.Line) {
 			c.requests = append(c.requests, fingerprintOf(line.Usage.ID))
 			if line.Time.After(c.last) {
 				c.last = line.Time
@@ -67,6 +68,12 @@ func catalogOf(cassettes, logs []claim) Catalog {
 		})
 	})
 	slices.SortStableFunc(claims[len(cassettes):], func(a, b claim) int {
+		switch {
+		case a.forked && !b.forked:
+			return 1
+		case b.forked && !a.forked:
+			return -1
+		}
 		return cmp.Or(a.last.Compare(b.last), cmp.Compare(len(a.requests), len(b.requests)))
 	})
 	owners := map[fingerprint]string{}
@@ -91,7 +98,8 @@ func (c Catalog) copiesIn(path string) func(string) bool {
 func Requests(files []recorder.File) ([]recorder.Line, error) {
 	found, faults := make([][]recorder.Line, len(files)), make([]error, len(files))
 	inParallel(len(files), func(i int) {
-		faults[i] = excuse(files[i], eachRequest(files[i].Path, func(line recorder.Line) { found[i] = append(found[i], line) }))
+		_, err := eachRequest(files[i].Path, func(line recorder.Line) { found[i] = append(found[i], line) })
+		faults[i] = excuse(files[i], err)
 	})
 	var lines []recorder.Line
 	seen := map[string]*recorder.Usage{}
@@ -106,7 +114,7 @@ func Requests(files []recorder.File) ([]recorder.Line, error) {
 	return lines, errors.Join(faults...)
 }
 
-func eachRequest(path string, visit func(recorder.Line)) error {
+func eachRequest(path string, visit func(recorder.Line)) (forked bool, err error) {
 	c := conversion{path: path, usageOnly: true, isCopy: Catalog{}.copiesIn(path)}
 	c.open = func(recorder.Header) (sink, error) {
 		return func(line recorder.Line, _ int) error {
@@ -116,7 +124,8 @@ func eachRequest(path string, visit func(recorder.Line)) error {
 			return nil
 		}, nil
 	}
-	return c.runAny()
+	err = c.runAny()
+	return c.forked, err
 }
 
 func readHeader(path string) (recorder.Header, error) {

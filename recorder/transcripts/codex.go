@@ -96,8 +96,11 @@ func (c *codex) read(line []byte) error {
 	switch p := &e.Payload; e.Type + "/" + p.Type {
 	case "session_meta/":
 		source, _ := jsontree.ParseObject(p.Source)
-		c.origin = cmp.Or(p.ForkedFromID, p.ID)
-		c.header.Parent = cmp.Or(c.header.Parent, source.Text("subagent", "thread_spawn", "parent_thread_id"))
+		parent := source.Text("subagent", "thread_spawn", "parent_thread_id")
+		if c.origin == "" { // later ones are those of its ancestors, copied
+			c.header.Parent, c.forked = parent, cmp.Or(p.ForkedFromID, parent) != ""
+		}
+		c.origin = cmp.Or(p.ForkedFromID, parent, p.ID)
 	case "turn_context/":
 		c.model = p.Model
 	case "compacted/":
@@ -145,9 +148,12 @@ func (c *codex) count(total, last codexTokens) {
 	if min(grown.Input, grown.CacheRead, grown.CacheWrite, grown.Output) < 0 { // the total started again
 		grown = last
 	}
+	if c.forked && c.total == (codexTokens{}) { // a fork may go on from its parent's total
+		grown = last
+	}
 	c.total, c.prompt = total, cmp.Or(grown.Input, c.prompt)
 	c.charge(recorder.Usage{
-		ID: fmt.Sprintf("%s/%d/%d", cmp.Or(c.origin, c.header.Name), total.Input, total.Output), Model: c.model,
+		ID: fmt.Sprintf("%s/%d/%d/%d", cmp.Or(c.origin, c.header.Name), total.Input, total.CacheRead, total.Output), Model: c.model,
 		Input: max(0, grown.Input-grown.CacheRead-grown.CacheWrite), CacheRead: grown.CacheRead, CacheWrite: grown.CacheWrite, Output: grown.Output,
 	})
 	c.settle()

@@ -59,6 +59,7 @@ type conversion struct {
 	usageOnly bool
 
 	client   string
+	forked   bool // the file says that it began as a copy of another
 	lines    *recorder.Scanner
 	threads  []*thread
 	warnings []error

@@ -222,3 +222,24 @@ func FuzzTranscript(f *testing.F) {
 		}
 	})
 }
+
+func TestCodexChildrenBillOnlyTheirOwnRequests(t *testing.T) {
+	count := func(total, last string) string {
+		return `{"type":"event_msg","payload":{"type":"token_count","info":{"total_token_usage":` + total + `,"last_token_usage":` + last + "}}}\n"
+	}
+	const first = `{"input_tokens":1000,"cached_input_tokens":400,"output_tokens":30}`
+	const spawned = `"source":{"subagent":{"thread_spawn":{"parent_thread_id":"c1"}}}`
+	own := count(`{"input_tokens":1700,"cached_input_tokens":400,"output_tokens":39}`, `{"input_tokens":700,"output_tokens":9}`)
+	for name, c := range map[string]struct{ meta, past, header string }{
+		"a fork that repeats the counts":     {`"forked_from_id":"c1"`, count(first, first), "# child codex"},
+		"a subagent that repeats the counts": {spawned, count(first, first), "# child codex c1"},
+		"a fork that inherits the total":     {`"forked_from_id":"c1"`, "", "# child codex"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			save(t, filepath.Join(dir, "child.jsonl"), `{"type":"session_meta","payload":{"id":"c2",`+c.meta+"}}\n"+c.past+own)
+			save(t, filepath.Join(dir, "codex.jsonl"), sample("codex"))
+			expect(t, story(t, dir), c.header+"\nusage 700 0 0 9\n"+strings.Join(story(t, "testdata/codex.jsonl"), "\n"))
+		})
+	}
+}
