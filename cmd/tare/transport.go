@@ -99,8 +99,12 @@ func (f *listenFlags) serve(cmd *cobra.Command, open func(identity string) (wire
 	defer stop()
 	// A closed stdout or stderr must fail the write, not kill tare before it has tidied up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	thrifty := func(identity string) (wire.Conn, error) {
+		server, err := open(identity)
+		return wire.Thrifty(server), err
+	}
 	if f.address == "" {
-		return serveStdio(ctx, open)
+		return serveStdio(ctx, thrifty)
 	}
 	tokens := strings.Fields(strings.ReplaceAll(os.Getenv(tokensVariable), ",", " "))
 	os.Unsetenv(tokensVariable) // a server must not learn its clients' tokens
@@ -112,7 +116,7 @@ func (f *listenFlags) serve(cmd *cobra.Command, open func(identity string) (wire
 		return err
 	}
 	warn(cmd.ErrOrStderr(), "listening at %s", listener.URL())
-	return listener.Serve(ctx, open, cmd.ErrOrStderr())
+	return listener.Serve(ctx, thrifty, cmd.ErrOrStderr())
 }
 
 func serveStdio(ctx context.Context, open func(identity string) (wire.Conn, error)) error {

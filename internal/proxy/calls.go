@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/internal/tokens"
 	"github.com/tare/tare/internal/wire"
 	"github.com/tare/tare/strategies"
 )
@@ -41,6 +42,7 @@ func (s *session) serverHas(name string, params jsontree.Object) bool {
 }
 
 func (s *session) forward(m *wire.Message, name string, params jsontree.Object) error {
+	s.saver.preload.Do(func() { go tokens.Load() }) // while the server works on the first call
 	c := &call{name: name, params: params}
 	if arguments := params.Get("arguments"); bytes.Contains(arguments, []byte(`"`+strategies.LookingFor+`"`)) {
 		server, tool := s.lookUp(name, params)

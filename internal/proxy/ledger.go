@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"cmp"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -24,9 +23,6 @@ const (
 	entryBytes   = 1 << 10
 	// maxUnbooked is how many entries outlast a fault of the store.
 	maxUnbooked = 4096
-	// quiet is how long after its last entry a proxy gives memory back. An idle
-	// one allocates nothing, so the collector would not run for minutes.
-	quiet = 2 * time.Second
 	// contextBytes is about a million tokens: no host shows a longer result.
 	contextBytes = 4 << 20
 )
@@ -37,7 +33,6 @@ type ledger struct {
 	warn  func(error)
 
 	flushing sync.Mutex
-	tidy     *time.Timer
 	unbooked []store.Entry // refused by the store, and offered again with the next
 
 	mu      sync.Mutex
@@ -89,10 +84,6 @@ func (l *ledger) flush() {
 		}
 		l.unbooked = entries[max(0, len(entries)-maxUnbooked):]
 	}
-	if l.tidy == nil {
-		l.tidy = time.AfterFunc(quiet, debug.FreeOSMemory)
-	}
-	l.tidy.Reset(quiet)
 }
 
 func count(text string) int { return tokens.Counter{}.Count(text) }

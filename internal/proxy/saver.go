@@ -27,6 +27,7 @@ type Saver struct {
 	timeLimit time.Duration
 	bind      func(strategies.Env) strategies.Strategy
 	bound     sync.Map // a Strategy for each Caller without its Session
+	preload   sync.Once
 
 	warnOfStore, warnOfStrategy func(error)
 }

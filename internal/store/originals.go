@@ -135,18 +135,17 @@ type origin struct {
 	Strategy  string `json:"strategy"`
 }
 
-// The constructors fail only on wrong options. One small window each keeps an
-// idle proxy small.
+// The constructors fail only on wrong options. An idle proxy lets both pools go.
 var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
+	compressors = sync.Pool{New: func() any {
 		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true),
 			zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<19))
 		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
+	}}
+	decompressors = sync.Pool{New: func() any {
 		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(1<<30))
 		return decoder
-	})
+	}}
 )
 
 func encode(from origin, result []byte) ([]byte, error) {
@@ -154,11 +153,15 @@ func encode(from origin, result []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compressor().EncodeAll(append(append(line, '\n'), result...), nil), nil
+	compressor := compressors.Get().(*zstd.Encoder)
+	defer compressors.Put(compressor)
+	return compressor.EncodeAll(append(append(line, '\n'), result...), nil), nil
 }
 
 func decode(body []byte, into *strategies.Original) error {
-	data, err := decompressor().DecodeAll(body, nil)
+	decompressor := decompressors.Get().(*zstd.Decoder)
+	defer decompressors.Put(decompressor)
+	data, err := decompressor.DecodeAll(body, nil)
 	if err != nil {
 		return err
 	}

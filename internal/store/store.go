@@ -204,6 +204,7 @@ func open(path string) (*sql.DB, error) {
 	options := url.Values{"mode": {"rw"}, "_txlock": {"immediate"}, "_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()),
 		"synchronous(normal)",
+		"cache_size(-128)", // in KiB, for each connection; the system caches the file anyway
 		"journal_size_limit(8388608)",
 	}}
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
