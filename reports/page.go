@@ -1,10 +1,7 @@
 package reports
 
 import (
-	"bytes"
-	_ "embed"
 	"fmt"
-	"html/template"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,9 +11,6 @@ import (
 	"github.com/tare/tare/replay"
 	"github.com/tare/tare/reports/internal/chart"
 )
-
-//go:embed report.html
-var pageTemplate string
 
 // A section of the written report is a table, a chart, or both.
 type section struct {
@@ -81,39 +75,4 @@ func markdownPage(sections []section) []byte {
 		tables = append(tables, s.Table)
 	}
 	return fmt.Appendf(nil, "# tare report\n\n%s", Join(tables, Table.Markdown))
-}
-
-func htmlPage(sections []section, policy []byte) ([]byte, error) {
-	type block struct {
-		Table
-		Label  string
-		Charts map[string]template.HTML // by theme
-	}
-	page := struct {
-		Blocks []block
-		Policy string
-	}{Policy: string(policy)}
-	for _, s := range sections {
-		b := block{s.Table, s.chart.Title, map[string]template.HTML{}}
-		if s.file != "" {
-			for _, theme := range chart.Themes {
-				svg, err := s.chart.SVG(theme)
-				if err != nil {
-					return nil, err
-				}
-				// The canvas has escaped all text.
-				b.Charts[theme.Name] = template.HTML(svg[bytes.Index(svg, []byte("<svg")):])
-			}
-		}
-		if s.file != "" || !s.empty() {
-			page.Blocks = append(page.Blocks, b)
-		}
-	}
-	t, err := template.New("report").Funcs(template.FuncMap{"printable": Printable}).Parse(pageTemplate)
-	if err != nil {
-		return nil, err
-	}
-	var html bytes.Buffer
-	err = t.Execute(&html, page)
-	return html.Bytes(), err
 }
