@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"strconv"
@@ -101,7 +102,9 @@ func (c *Client) Wait() error {
 }
 
 func (c *Client) deliver(response *Message) {
-	if reply := c.take(response.ID); reply != nil {
+	// Some servers give the id 7 back as "7" or 7.0, which hosts accept.
+	id := bytes.TrimSuffix(bytes.Trim(response.ID, `"`), []byte(".0"))
+	if reply := c.take(id); reply != nil {
 		reply <- response
 	}
 }

@@ -185,7 +185,9 @@ func TestRemoteFaults(t *testing.T) {
 		`"id":0,"error":{"code":1}`: func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, `{"id":null,"error":{"code":1}}`, 400)
 		},
-		"give that URL if you trust it": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, stranger.URL, http.StatusTemporaryRedirect) },
+		"give that URL if you trust it": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, stranger.URL, http.StatusTemporaryRedirect)
+		},
 		"HTTP 405": func(w http.ResponseWriter, r *http.Request) {
 			if r.Method == http.MethodGet {
 				events(w, "event: endpoint\ndata: "+stranger.URL+"\n\n")
@@ -205,5 +207,41 @@ func TestRemoteFaults(t *testing.T) {
 	}
 	if strangerAsked.Load() {
 		t.Error("a request went to another origin")
+	}
+}
+
+func TestOnlyAForgottenSessionHasARequestSentAgain(t *testing.T) {
+	for _, c := range []struct {
+		status int
+		body   string
+		sent   int32
+	}{
+		{404, "", 2},
+		{400, `{"jsonrpc":"2.0","error":{"code":-32000,"message":"Bad Request: No valid session ID provided"}}`, 2},
+		{400, `{"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"Bad Request: No valid session ID provided"}}`, 2},
+		{400, `{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"Bad Request: Server not initialized"}}`, 2},
+		{400, `{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"no such browser session"}}`, 1},
+		{404, `{"jsonrpc":"2.0","id":1,"error":{"code":-32002,"message":"no such file"}}`, 1},
+		{500, "the session crashed", 1},
+	} {
+		var sent atomic.Int32
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			w.Header().Set(headerSession, "s")
+			if m, _ := Parse(body); m.Method == "initialize" {
+				fmt.Fprint(w, `{"jsonrpc":"2.0","id":0,"result":{"protocolVersion":"2025-11-25"}}`)
+			} else if m.IsRequest() {
+				sent.Add(1)
+				http.Error(w, c.body, c.status)
+			}
+		}))
+		t.Cleanup(server.Close)
+		conn := dial(t, Endpoint{URL: server.URL})
+		_ = conn.Write(initialize)
+		expect(t, conn, "protocolVersion")
+		_ = conn.Write(parsed(`{"jsonrpc":"2.0","id":1,"method":"tools/call"}`))
+		if expect(t, conn, `"error"`); sent.Load() != c.sent {
+			t.Errorf("%d %s: sent %d times", c.status, c.body, sent.Load())
+		}
 	}
 }

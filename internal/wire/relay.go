@@ -9,9 +9,13 @@ import (
 	"time"
 )
 
-// drainTime is how long each further reply is awaited after the client's input
-// has ended. Many servers drop their work at the end of input, so it is held back.
-const drainTime = 5 * time.Second
+// Many servers drop their work at the end of input, so that is held back while
+// replies are due. Each further one is awaited for this long.
+const (
+	drainTime = 5 * time.Second // for a host, which ends its input to leave
+	// scriptTime is for a script, which ends its input before it has had any reply.
+	scriptTime = time.Minute
+)
 
 // Relay copies messages both ways until the server's side ends, which it
 // brings about when the client's side or ctx ends. It closes both, and
@@ -72,6 +76,7 @@ type openRequests struct {
 
 	mu      sync.Mutex
 	ids     map[string]bool
+	heard   bool          // the client has had a reply
 	settled chan struct{} // signalled at each answer
 }
 
@@ -93,6 +98,7 @@ func (o *openRequests) answered(m *Message) {
 	for _, part := range m.Parts() {
 		if part.IsResponse() {
 			delete(o.ids, Key(part.ID))
+			o.heard = true
 			select {
 			case o.settled <- struct{}{}:
 			default:
@@ -103,12 +109,15 @@ func (o *openRequests) answered(m *Message) {
 
 // await returns when none is open, or the server has stopped answering.
 func (o *openRequests) await() {
-	for {
-		o.mu.Lock()
-		left := len(o.ids)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	patience := scriptTime
+	if o.heard {
+		patience = drainTime
+	}
+	for answering := true; answering && len(o.ids) > 0; {
 		o.mu.Unlock()
-		if left == 0 || !within(drainTime, o.settled) && !o.writing.Load() {
-			return
-		}
+		answering = within(patience, o.settled) || o.writing.Load()
+		o.mu.Lock()
 	}
 }

@@ -48,15 +48,21 @@ func TestAClientThatStopsReadingHoldsTheServerUp(t *testing.T) {
 }
 
 func TestAnUnansweredRequestDoesNotOutliveTheClient(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		client, _, outcome := relayed(t)
-		_ = client.Write(parsed(`{"id":1,"method":"hang"}`))
-		client.Close()
-		start := time.Now()
-		if err := <-outcome; err != nil || time.Since(start) != drainTime {
-			t.Errorf("ended after %v with %v", time.Since(start), err)
-		}
-	})
+	for isHost, want := range map[bool]time.Duration{true: drainTime, false: scriptTime} {
+		synctest.Test(t, func(t *testing.T) {
+			client, server, outcome := relayed(t)
+			if isHost {
+				_ = server.Write(parsed(`{"id":0,"result":{}}`))
+				synctest.Wait()
+			}
+			_ = client.Write(parsed(`{"id":1,"method":"hang"}`))
+			client.Close()
+			start := time.Now()
+			if err := <-outcome; err != nil || time.Since(start) != want {
+				t.Errorf("ended after %v with %v", time.Since(start), err)
+			}
+		})
+	}
 }
 
 func TestASlowClientGetsItsRepliesAfterItsInputHasEnded(t *testing.T) {
@@ -106,4 +112,17 @@ func TestClient(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestClientKnowsItsIDInAnotherSpelling(t *testing.T) {
+	near, far := Pipe()
+	defer near.Close()
+	client := NewClient(near, nil)
+	for _, id := range []string{`"1"`, `2.0`} {
+		await := client.Send(NewNotification("m", nil))
+		_ = far.Write(parsed(`{"id":` + id + `,"result":{}}`))
+		if _, err := await(t.Context()); err != nil {
+			t.Error(err)
+		}
+	}
 }

@@ -134,8 +134,7 @@ func (r *remote) send(ctx context.Context, m *Message) {
 	session := r.session.Load()
 	p := newPost(m, r.deliver)
 	err := r.post(ctx, session, p)
-	if hasStatus(err, http.StatusNotFound) && session.id != "" && !m.IsResponse() {
-		// The server has forgotten the session, so it has not run the request.
+	if session.id != "" && !m.IsResponse() && isForgotten(err) {
 		if err = r.renew(session); err == nil {
 			err = r.post(ctx, r.session.Load(), p)
 		}

@@ -188,6 +188,21 @@ func hasStatus(err error, status int) bool {
 	return ok && refused.status == status
 }
 
+// isForgotten reports whether a server has refused a request, without running
+// it, for a session that it no longer knows. The protocol says 404, but many
+// servers say 400. An error that bears the request's id may be its answer.
+func isForgotten(err error) bool {
+	refused, ok := errors.AsType[*statusError](err)
+	if !ok || refused.status != http.StatusNotFound && refused.status != http.StatusBadRequest {
+		return false
+	}
+	says := func(words string) bool { return bytes.Contains(bytes.ToLower(refused.body), []byte(words)) }
+	if reply := refused.reply; reply != nil && reply.ID != nil && reply.ID.Kind() != 'n' {
+		return says("no valid session") || refused.status == http.StatusNotFound && says("session")
+	}
+	return refused.status == http.StatusNotFound || says("session") || says("not initialized")
+}
+
 func mediaType(header http.Header) string {
 	name, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
 	return name
