@@ -49,9 +49,10 @@ type session struct {
 	changes  atomic.Int64 // how often the server has said that its list changed
 	harmless atomic.Bool  // the client was last told that call_tool only reads
 
-	mu      sync.Mutex
-	waiting map[string]context.CancelFunc  // the client's requests that wait for the list
-	pending map[string]func(*wire.Message) // what to do with a response, by id
+	mu       sync.Mutex
+	waiting  map[string]context.CancelFunc  // the client's requests that wait for the list
+	lastCall chan struct{}                  // closed once the latest call_tool has been dealt with
+	pending  map[string]func(*wire.Message) // what to do with a response, by id
 }
 
 // Wrap returns a server's Conn in smart mode.
@@ -81,25 +82,59 @@ func (s *session) Write(m *wire.Message) error {
 	}
 	switch m.Method {
 	case "tools/list":
-		return s.withCatalog(m, false, s.list)
+		return s.withCatalog(m, false, s.list, turn{})
 	case "tools/call":
 		switch jsontree.Unquote(m.Param("name")) {
 		case discovery.GroupsTool:
-			return s.withCatalog(m, s.isCurrent(), s.groups)
+			return s.withCatalog(m, s.isCurrent(), s.groups, turn{})
 		case discovery.FindTool:
-			return s.withCatalog(m, s.isCurrent(), s.find)
+			return s.withCatalog(m, s.isCurrent(), s.find, turn{})
 		case discovery.CallTool:
-			return s.withCatalog(m, s.isCurrent() && s.catalog.Load().lookUp(m) != nil, s.call)
+			return s.callInTurn(m)
 		}
 	}
 	return s.server.Write(m)
 }
 
+// callInTurn keeps calls in the client's order, also while some wait for the list.
+func (s *session) callInTurn(m *wire.Message) error {
+	s.mu.Lock()
+	after, sent := s.lastCall, make(chan struct{})
+	s.lastCall = sent
+	s.mu.Unlock()
+	return s.withCatalog(m, s.isCurrent() && s.catalog.Load().lookUp(m) != nil, s.call, turn{after, sent})
+}
+
+// A turn is a request's place in a line. The zero value is in no line.
+type turn struct{ after, done chan struct{} }
+
+func (t turn) isDue() bool {
+	select {
+	case <-t.after:
+		return true
+	default:
+		return t.after == nil
+	}
+}
+
+func (t turn) wait() {
+	if t.after != nil {
+		<-t.after
+	}
+}
+
+func (t turn) end() {
+	if t.done != nil {
+		close(t.done)
+	}
+}
+
 // withCatalog serves a request at once if the catalog will do, and else after
 // reading the list anew. That must not hold up the client's other messages,
 // since the server may want an answer from it first.
-func (s *session) withCatalog(m *wire.Message, current bool, serve func(*wire.Message, *catalog) error) error {
-	if current {
+func (s *session) withCatalog(m *wire.Message, current bool, serve func(*wire.Message, *catalog) error, t turn) error {
+	if current && t.isDue() {
+		defer t.end()
 		return serve(m, s.catalog.Load())
 	}
 	ctx, cancel := context.WithCancel(s.ctx)
@@ -112,11 +147,17 @@ func (s *session) withCatalog(m *wire.Message, current bool, serve func(*wire.Me
 	s.mu.Unlock()
 	if refused {
 		cancel()
+		t.end()
 		return s.out.Write(wire.NewError(m.ID, wire.CodeInvalidRequest, "this id is in use, or %d requests wait for the tool list already", mostWaiting))
 	}
 	go func() {
 		defer cancel()
-		tools, failure := s.refresh(ctx, m)
+		defer t.end()
+		tools, failure := s.catalog.Load(), (*wire.Message)(nil)
+		if !current {
+			tools, failure = s.refresh(ctx, m)
+		}
+		t.wait()
 		s.mu.Lock()
 		delete(s.waiting, key)
 		s.mu.Unlock()

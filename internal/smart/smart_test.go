@@ -143,3 +143,24 @@ func TestAServersErrorReachesTheClient(t *testing.T) {
 	b.write(b.server, `"id":%s,"error":{"code":-32603,"message":"down"}`, b.expect(b.server))
 	b.expect(b.client, `"id":"a"`, "down")
 }
+
+func TestCallsThatWaitForTheListKeepTheirOrder(t *testing.T) {
+	b := newBench(t)
+	const calls = 12
+	for n := range calls {
+		b.call(n, fmt.Sprintf(`{"name":"fs__read","arguments":{"n":%d}}`, n))
+	}
+	for n := 0; n < calls; {
+		m, err := b.server.Read()
+		switch {
+		case err != nil:
+			t.Fatal(err)
+		case m.Method == "tools/list":
+			b.write(b.server, `"id":%s,"result":{"tools":[%s]}`, m.ID, read)
+		case string(m.ID) != fmt.Sprint(n):
+			t.Fatalf("call %s came in place of %d", m.ID, n)
+		default:
+			n++
+		}
+	}
+}
