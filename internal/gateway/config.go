@@ -32,7 +32,7 @@ type Config struct {
 	// Warnings name what was left out, by file and line.
 	Warnings []error
 
-	threshold int
+	rule strategies.Rule // for every server
 }
 
 // Load reads a config: JSON, with comments if need be.
@@ -75,12 +75,10 @@ func parse(path, absolute, text string) (*Config, error) {
 			servers = append(servers, r.children(member, jsonc.Object)...)
 		case "downstream_servers":
 			servers = append(servers, r.children(member, jsonc.Array)...)
-		case "compression_threshold_tokens":
-			r.config.threshold = r.positive(member)
 		case "lazy":
 			r.config.Lazy = r.boolean(member)
 		default:
-			r.readFilter(member, &shared) // any other key may be the host's
+			r.readShared(member, &shared)
 		}
 	}
 	if len(servers) == 0 {
@@ -96,6 +94,19 @@ func parse(path, absolute, text string) (*Config, error) {
 		return nil, r.err
 	}
 	return &r.config, nil
+}
+
+// readShared takes a list or a setting for every server.
+func (r *reader) readShared(member *jsonc.Node, shared *filter) {
+	if r.readFilter(member, shared) || member.Key == "tools" {
+		return
+	}
+	// Any other key may be the host's, so one that looks like a guard is only warned of.
+	if rule, known := r.readRule(member); known {
+		r.config.rule = rule.Over(r.config.rule)
+	} else if isGuard(member.Key) {
+		r.warn(member, "unknown key %q is ignored %s", member.Key, guardHint)
+	}
 }
 
 func (r *reader) at(n *jsonc.Node, format string, args ...any) error {
@@ -155,15 +166,16 @@ func (r *reader) boolean(n *jsonc.Node) bool {
 	return n.Text == "true"
 }
 
-func (r *reader) positive(n *jsonc.Node) int {
+// threshold reads 0, which a policy takes for unset, as the least there is.
+func (r *reader) threshold(n *jsonc.Node) int {
 	number, err := strconv.Atoi(n.String())
-	r.want(n, err == nil && number > 0, "a whole number above 0")
-	return number
+	r.want(n, err == nil && number >= 0, "a whole number of 0 or more")
+	return max(number, 1)
 }
 
 // Apply returns a policy with the config's settings laid over it.
 func (c *Config) Apply(policy strategies.Policy) strategies.Policy {
-	policy.Threshold = cmp.Or(c.threshold, policy.Threshold)
+	policy.Rule = c.rule.Over(policy.Rule)
 	servers := map[string]strategies.ServerRule{}
 	maps.Copy(servers, policy.Servers)
 	for _, server := range c.Servers {

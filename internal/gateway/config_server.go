@@ -38,13 +38,15 @@ func (r *reader) readServer(node *jsonc.Node, shared filter) {
 	}
 	var place *jsonc.Node // of the first variable that has no value
 	var unset error
-	expand := func(n *jsonc.Node) string {
-		text, err := expandVariables(r.scalar(n))
+	expandText := func(n *jsonc.Node, text string) string {
+		text, err := expandVariables(text)
 		if err != nil && unset == nil {
 			place, unset = n, err
 		}
 		return text
 	}
+	expand := func(n *jsonc.Node) string { return expandText(n, r.scalar(n)) }
+	expandValue := func(n *jsonc.Node) string { return expandText(n, braced(r.scalar(n))) }
 	var args []string
 	enabled := true
 	for _, member := range members {
@@ -58,7 +60,7 @@ func (r *reader) readServer(node *jsonc.Node, shared filter) {
 			}
 		case "env":
 			for _, variable := range r.members(member) {
-				s.Endpoint.Env = append(s.Endpoint.Env, variable.Key+"="+expand(variable))
+				s.Endpoint.Env = append(s.Endpoint.Env, variable.Key+"="+expandValue(variable))
 			}
 		case "cwd":
 			s.Endpoint.Dir = expand(member)
@@ -66,12 +68,18 @@ func (r *reader) readServer(node *jsonc.Node, shared filter) {
 			s.Endpoint.URL = expand(member)
 		case "headers":
 			for _, header := range r.members(member) {
-				if err := s.Endpoint.AddHeader(header.Key, expand(header)); err != nil {
+				if err := s.Endpoint.AddHeader(header.Key, expandValue(header)); err != nil {
 					r.fail(header, "%v", err)
 				}
 			}
 		case "disabled", "enabled":
 			enabled = enabled && r.boolean(member) == (member.Key == "enabled")
+		case "tools":
+			if member.Is(jsonc.Array) { // Copilot CLI's allow list
+				r.readPatterns(member, &s.own.allow, "")
+			} else {
+				r.readSetting(member, s)
+			}
 		case "settings":
 			for _, setting := range r.members(member) {
 				r.readSetting(setting, s)
@@ -127,36 +135,57 @@ func (r *reader) addServer(node *jsonc.Node, s *ServerConfig, args []string) {
 }
 
 func (r *reader) readSetting(member *jsonc.Node, s *ServerConfig) {
-	switch {
-	case r.readFilter(member, &s.own), slices.Contains(hostKeys, member.Key):
+	if r.readFilter(member, &s.own) || slices.Contains(hostKeys, member.Key) {
 		return
-	case member.Key == "compression_threshold_tokens":
-		s.rule.Threshold = r.positive(member)
-		return
+	}
+	switch rule, known := r.readRule(member); {
+	case known:
+		if s.rule.Rule = rule.Over(s.rule.Rule); rule.Tools != nil {
+			s.rule.Tools = rule.Tools
+		}
+	case isGuard(member.Key):
+		r.fail(member, "unknown key %q in server %s %s", member.Key, s.Name, guardHint)
+	default:
+		r.warn(member, "unknown key %q in server %s is ignored", member.Key, s.Name)
+	}
+}
+
+// readRule reads one key of a policy's server rule, if the member is one.
+func (r *reader) readRule(member *jsonc.Node) (rule strategies.ServerRule, known bool) {
+	if member.Key == "compression_threshold_tokens" {
+		rule.Threshold = r.threshold(member)
+		return rule, true
 	}
 	// JSON is YAML, so a policy's own reader can judge the key and its value.
 	value, _ := jsonc.Standardize([]byte(jsonc.Source(r.text).Raw(member.Span))) // it has been parsed once
 	policy, err := strategies.ParsePolicy(fmt.Appendf(nil, `{"servers":{"s":{%s:%s}}}`, jsontree.Quote(member.Key), jsontree.Compact(value)))
-	if err == nil {
-		rule := policy.Servers["s"]
-		if s.rule.Rule = rule.Over(s.rule.Rule); rule.Tools != nil {
-			s.rule.Tools = rule.Tools
+	if err != nil {
+		_, cause, _ := strings.Cut(err.Error(), ": ")
+		if strings.HasPrefix(cause, "unknown key") && member.Key != "tools" {
+			return rule, false
 		}
-		return
-	}
-	_, cause, _ := strings.Cut(err.Error(), ": ")
-	// A stranger's key is harmless, unless it was meant to keep something back.
-	isGuard := slices.ContainsFunc([]string{"allow", "alow", "den", "block", "clude", "tool", "disab", "redac"}, func(part string) bool {
-		return strings.Contains(strings.ToLower(member.Key), part)
-	})
-	switch {
-	case !strings.HasPrefix(cause, "unknown key") || member.Key == "tools":
 		r.fail(member, "%s", cause)
-	case isGuard:
-		r.fail(member, `unknown key %q in server %s (did you mean "allow", "deny" or "redact"?)`, member.Key, s.Name)
-	default:
-		r.warn(member, "unknown key %q in server %s is ignored", member.Key, s.Name)
 	}
+	return policy.Servers["s"], true
+}
+
+const guardHint = `(did you mean "allow", "deny" or "redact"?)`
+
+// isGuard reports whether an unknown key may have been meant to keep something back.
+func isGuard(key string) bool {
+	return slices.ContainsFunc([]string{"allow", "alow", "den", "block", "clude", "tool", "disab", "redac"}, func(part string) bool {
+		return strings.Contains(strings.ToLower(key), part)
+	})
+}
+
+// braced writes a last word $NAME, as Gemini CLI spells a variable, as ${NAME}.
+// One that is not set may be a password, and stays.
+func braced(text string) string {
+	at := strings.LastIndexByte(text, ' ') + 1
+	if name, ok := strings.CutPrefix(text[at:], "$"); ok && os.Getenv(name) != "" {
+		return text[:at] + "${" + name + "}"
+	}
+	return text
 }
 
 // expandVariables also takes the spellings of Cursor and VS Code.

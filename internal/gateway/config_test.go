@@ -107,3 +107,27 @@ func FuzzConfig(f *testing.F) {
 		}
 	})
 }
+
+func TestTopLevelSettingsAndOtherHostsSpellings(t *testing.T) {
+	t.Setenv("KEY", "made-up")
+	c, err := parse("c", "/c", `{"redact":true,"denny":["x"],"theme":"dark","tools":{"sandbox":true},"compression_threshold_tokens":0,"mcpServers":{
+		"a":{"command":"a","args":["$KEY"],"env":{"A":"$KEY","B":"pa$KEY"},"tools":["read*"]},
+		"b":{"url":"http://127.0.0.1","headers":{"Authorization":"Bearer $KEY"},"redact":false}}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b, policy := c.Servers[0], c.Servers[1], c.Apply(strategies.Policy{})
+	if !policy.For("a", "t").Redacts() || policy.For("b", "t").Redacts() || policy.Threshold != 1 {
+		t.Errorf("%+v", policy)
+	}
+	if len(c.Warnings) != 1 || !strings.Contains(c.Warnings[0].Error(), `"denny"`) {
+		t.Errorf("warnings: %v", c.Warnings)
+	}
+	if !a.offers("read_file") || a.offers("write_file") {
+		t.Error("an array of tools is no allow list")
+	}
+	if a.Endpoint.Command[1] != "$KEY" || !slices.Equal(a.Endpoint.Env[:2], []string{"A=made-up", "B=pa$KEY"}) ||
+		b.Endpoint.Header.Get("Authorization") != "Bearer made-up" {
+		t.Errorf("%+v\n%+v", a.Endpoint, b.Endpoint)
+	}
+}

@@ -20,29 +20,30 @@ type pattern struct {
 
 // readFilter takes a list of tools, under tare's name for it or a host's.
 func (r *reader) readFilter(member *jsonc.Node, f *filter) bool {
-	const maxPatternBytes = 1000
-	var list *[]pattern
-	flags := "(?s)"
 	switch member.Key {
 	case "allow", "includeTools", "enabled_tools":
-		list = &f.allow
+		r.readPatterns(member, &f.allow, "")
 	case "deny", "excludeTools", "disabled_tools", "disabledTools":
-		list, flags = &f.deny, "(?si)" // in doubt, deny
+		r.readPatterns(member, &f.deny, "(?i)") // in doubt, deny
 	case "pin", "pinned":
-		list = &f.pin
+		r.readPatterns(member, &f.pin, "")
 	default:
 		return false
 	}
+	return true
+}
+
+func (r *reader) readPatterns(member *jsonc.Node, list *[]pattern, flags string) {
+	const maxPatternBytes = 1000
 	if *list == nil {
 		*list = []pattern{}
 	}
 	for _, item := range r.children(member, jsonc.Array) {
 		text := strings.TrimSpace(r.scalar(item))
-		compiled, err := regexp.Compile(flags + "^" + strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, ".*") + "$")
+		compiled, err := regexp.Compile(flags + "(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, ".*") + "$")
 		r.want(item, err == nil && len(text) <= maxPatternBytes, "the name of a tool")
 		*list = append(*list, pattern{text, compiled})
 	}
-	return true
 }
 
 func (s *ServerConfig) matches(list []pattern, tool string) bool {

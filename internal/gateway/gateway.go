@@ -14,6 +14,7 @@ package gateway
 import (
 	"context"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -138,7 +139,10 @@ func (g *Gateway) Write(m *wire.Message) error {
 		case part.IsResponse():
 			_ = g.answers.Write(part) // fails only once closed
 		case part.IsNotification():
-			g.notified(part)
+			// A call without an id would reach every server, past its deny list.
+			if strings.HasPrefix(part.Method, "notifications/") {
+				g.notified(part)
+			}
 		default:
 			_ = g.send(wire.NewError(nil, wire.CodeParse, "not a JSON-RPC message"))
 		}

@@ -402,3 +402,16 @@ func TestALegacyServerMayIgnoreOrDieOfDiscover(t *testing.T) {
 	b.Close()
 	r.started("b").Expect()
 }
+
+func TestACallWithoutAnIDReachesNoServer(t *testing.T) {
+	r, a, _ := pair(t, "")
+	r.Ask(1, "tools/list", "")
+	r.Expect("b__t")
+	for range 10 {
+		_ = r.gateway.Write(wire.NewNotification("tools/call", []byte(`{"name":"t"}`)))
+	}
+	for range 2 {
+		_ = r.gateway.Write(wire.NewNotification("notifications/roots/list_changed", nil))
+		a.Expect("roots/list_changed")
+	}
+}
