@@ -38,7 +38,7 @@ func isSecretName(name []byte) bool {
 	if bytes.HasSuffix(name, []byte("_TOKEN")) {
 		return !hasAnySuffix(string(plain), "pagetoken", "nexttoken", "continuationtoken")
 	}
-	return hasAnySuffix(string(plain), "password", "passwd", "passphrase", "secret",
+	return bytes.HasSuffix(name, []byte("_PASS")) || bytes.HasSuffix(name, []byte("_PWD")) || hasAnySuffix(string(plain), "password", "passwd", "passphrase", "secret",
 		"apikey", "secretkey", "accesskey", "privatekey", "accountkey",
 		"accesstoken", "refreshtoken", "authtoken", "apitoken", "sessiontoken", "bottoken", "privatetoken")
 }
@@ -87,12 +87,15 @@ func assignment(ending string) func([]byte, int) span {
 
 func isExpression(value []byte) bool { return bytes.ContainsAny(value, "._") && countDigits(value) < 4 }
 
-// valueAfter finds the value that follows a name and a colon or equals sign.
+// valueAfter finds the value that follows a name and a sign of assignment.
 // Quotes may be escaped, as in JSON held by a string.
 func valueAfter(text []byte, at int) (start int, quoted, ok bool) {
 	at = blanks().skip(text, quotes().skip(text, at))
 	if at == len(text) || text[at] != ':' && text[at] != '=' {
 		return 0, false, false
+	}
+	if hasPrefix(text[at:], ":=") || hasPrefix(text[at:], "=>") {
+		at++
 	}
 	at = blanks().skip(text, at+1)
 	start = quotes().skip(text, at)

@@ -41,12 +41,19 @@ var secrets = []string{
 	"-----BEGIN RSA PRIVATE KEY-----\n«" + random + "\n" + random + "\nAb==»\n-----END RSA PRIVATE KEY-----\nafter",
 	"1\t-----BEGIN PRIVATE KEY-----\n2\t«" + random + "\n3\t" + random + "»\n(cut short here)",
 	`"-----BEGIN PRIVATE KEY-----\n«` + random + `\n` + random + `»\n-----END PRIVATE KEY-----\n"`,
+	"deploy --token «" + random + "» --password='«correct9horse»' --api-key=«" + random + "»",
+	"curl -s -u admin:«hunter» https://host", "git clone https://«" + random + "»@host/repo",
+	"https://host/f?token=«" + random + "»&a=1&X-Amz-Signature=«" + random + "»",
+	"Cookie: theme=dark; session=«" + random + "; csrf=" + random + "»; lang=en", "set-cookie: sid=«" + random + "»; HttpOnly",
+	"STRIPE_KEY=«" + random + "»\nDB_PASS=«correct9horse»\nSECRET_KEY_BASE=«" + random + "»",
+	"'password' => '«correct9horse»'", `password := "«correct9horse»"`, "client-key-data: «" + random + "==»",
 	"é 😀 «ghp_" + random + "» 中",
 }
 
 var innocents = []string{
 	`{"max_tokens": 4096, "nextPageToken": "` + random + `", "token": "` + random + `", "sort_key": "` + random + `"}`,
-	"NEXT_PAGE_TOKEN=" + random,
+	"NEXT_PAGE_TOKEN=" + random, "PUBLIC_KEY=" + random, "CACHE_KEY=build-linux-v2", "?page_token=" + random, "first_pass=attempt12",
+	"login --password-stdin --token $TOKEN --secret id=npm2", "docker run -u 1000:1000 app", `curl -u "me:$TOKEN" host`, "Cookie: theme=dark; lang=en",
 	"task-list-item-checkbox-container-large", "sk-fading-circle-spinner-large",
 	"the bearer of bad news, and Bearer authentication",
 	"Authorization: Bearer ${API_TOKEN}", "Authorization: Bearer <token>", "Authorization: Bearer YOUR_ACCESS_TOKEN",

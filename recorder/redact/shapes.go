@@ -20,8 +20,16 @@ func rules() []rule {
 		{"eyJ", webToken},
 		{"bearer ", bearer},
 		{"authorization", authorization},
+		{"cookie", cookie},
+		{"-u ", curlUser},
 	}
-	for _, ending := range []string{"password", "passwd", "passphrase", "secret", "token", "key"} {
+	for _, flag := range []string{"--password", "--token", "--secret", "--api-key", "--access-token", "--client-secret"} {
+		all = append(all, rule{flag, flagValue(flag)})
+	}
+	for _, lead := range []string{"?token=", "&token=", "&sig=", "-Signature=", "_KEY=", "_KEY_BASE=", "client-key-data: "} {
+		all = append(all, rule{lead, opaqueAfter(lead)})
+	}
+	for _, ending := range []string{"password", "passwd", "passphrase", "_pass", "_pwd", "secret", "token", "key"} {
 		all = append(all, rule{ending, assignment(ending)})
 	}
 	for _, shape := range []struct {
@@ -31,7 +39,7 @@ func rules() []rule {
 	}{
 		{keyChars(), 20, []string{"sk-", "glpat-", "github_pat_", "GOCSPX-", "dckr_pat_", "sntrys_", "sntryu_", "tvly-", "glsa_"}},
 		{keyChars(), 10, []string{"xoxa-", "xoxb-", "xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-"}},
-		{keyChars(), 35, []string{"AIza", "pypi-AgE"}},
+		{keyChars(), 35, []string{"AIza", "pypi-AgE", "hvs."}},
 		{alphanumerics(), 16, []string{"sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"}},
 		{alphanumerics(), 20, []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}},
 		{alphanumerics(), 30, []string{"npm_", "hf_", "gsk_", "xai-", "pplx-", "ntn_", "sbp_", "shpat_", "lin_api_", "dop_v1_", "AGE-SECRET-KEY-"}},
@@ -136,7 +144,7 @@ func webToken(text []byte, at int) span {
 	return span{at, keyChars().skip(text, end+1)}
 }
 
-// urlPassword matches the password in scheme://user:password@host.
+// urlPassword matches the password in scheme://user:password@host, or a token in their place.
 func urlPassword(text []byte, at int) span {
 	if !hasPrefix(text[at:], "://") {
 		return span{}
@@ -144,6 +152,9 @@ func urlPassword(text []byte, at int) span {
 	start := at + len("://")
 	authority := text[start:authorityChars().skip(text, start)]
 	colon, end := bytes.IndexByte(authority, ':'), bytes.LastIndexByte(authority, '@')
+	if colon < 0 && end > 0 && isOpaque(authority[:end]) {
+		return span{start, start + end}
+	}
 	if colon < 0 || end <= colon+1 || isPlaceholder(authority[colon+1:end]) {
 		return span{}
 	}
