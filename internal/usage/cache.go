@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf16"
 
@@ -46,7 +47,12 @@ type cacheStats struct {
 }
 
 func (*Service) cacheStats(_ context.Context, _ *mcp.ServerSession, in cacheArguments) (stats cacheStats, err error) {
-	if stats.ProjectDir, err = filepath.Abs(cmp.Or(in.ProjectDir, os.Getenv("CLAUDE_PROJECT_DIR"))); err != nil {
+	dir := cmp.Or(in.ProjectDir, os.Getenv("CLAUDE_PROJECT_DIR"))
+	if below, ok := strings.CutPrefix(dir, "~"); ok { // no shell stands between a model and a tool
+		user, _ := os.UserHomeDir()
+		dir = filepath.Join(user, below)
+	}
+	if stats.ProjectDir, err = filepath.Abs(dir); err != nil {
 		return stats, err
 	}
 	logs, err := projectLogs(stats.ProjectDir)
@@ -82,6 +88,9 @@ func projectLogs(dir string) ([]recorder.File, error) {
 	}
 	resolved, _ := filepath.EvalSymlinks(dir) // a project may be gone, and its logs still there
 	names := []string{folderName(dir), folderName(resolved)}
+	if own := filepath.Base(dir); filepath.Dir(dir) == projects || strings.HasPrefix(own, "-") { // the folder of the logs, by path or name
+		names = append(names, folderName(own))
+	}
 	all, _ := os.ReadDir(projects) // nothing has been logged if it is missing
 	var folders []string
 	for _, folder := range all {

@@ -44,6 +44,11 @@ func TestCacheStats(t *testing.T) {
 	if answer := s.expect("cache_stats", `{"project_dir":".","last_n":2}`, `"cache_hit_rate_pct":85,`); strings.Contains(answer, "warning") {
 		t.Error(answer)
 	}
+	t.Setenv("HOME", must(os.Getwd()))
+	t.Setenv("USERPROFILE", must(os.Getwd()))
+	for _, dir := range []string{"~", must(home.Claude("projects", project))} {
+		s.expect("cache_stats", fmt.Sprintf(`{"project_dir":%q,"last_n":null}`, dir), `"messages_analyzed":4`)
+	}
 	s.expect("cache_stats", `{"last_n":-1}`, "error: ")
 }
 

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/strategies/gates"
 )
 
@@ -49,10 +51,23 @@ func NewServer(options Options) (*mcp.Server, error) {
 // Server returns an MCP server with the usage tools.
 func (s *Service) Server() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "tare-usage", Version: s.Version}, nil)
+	server.AddReceivingMiddleware(withoutNulls)
 	for _, t := range tools() {
 		t.register(server, s)
 	}
 	return server
+}
+
+// withoutNulls takes a null argument as one left out, which is what a model means by it.
+func withoutNulls(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
+			if given, err := jsontree.ParseObject(call.Params.Arguments); err == nil {
+				call.Params.Arguments = []byte(slices.DeleteFunc(given, func(m jsontree.Member) bool { return m.Value.Kind() == 'n' }).JSON())
+			}
+		}
+		return next(ctx, method, request)
+	}
 }
 
 // ToolNames returns the names of the server's tools.
