@@ -14,9 +14,6 @@ import (
 	"github.com/tare/tare/internal/wire"
 )
 
-// maxListBytes ends a list whose pages never do.
-const maxListBytes = 64 << 20
-
 // A list is a kind of thing that servers list.
 type list struct {
 	method     string
@@ -161,25 +158,13 @@ func (l *link) pages(ctx context.Context, kind *list) (items []jsontext.Value, e
 	if kind != tools && !l.has(kind.capability) {
 		return nil, nil
 	}
-	var params jsontree.Object
-	for size, seen := 0, map[string]bool{}; ; {
-		result, err := l.call(ctx, kind.method, params)
-		if _, refused := errors.AsType[*wire.Error](err); refused && !l.has(kind.capability) {
-			return nil, nil
-		} else if err != nil {
-			return nil, err
-		}
-		members, _ := jsontree.ParseObject(result)
-		page, _ := jsontree.ParseArray(members.Get(kind.member))
-		cursor := members.Get("nextCursor")
-		if items = append(items, page...); cursor.Kind() != '"' || seen[string(cursor)] {
-			return items, nil
-		}
-		if size += len(result); size > maxListBytes {
-			return nil, errors.New(kind.method + " has no end")
-		}
-		seen[string(cursor)], params = true, params.With("cursor", cursor)
+	items, _, err = wire.Pages(nil, kind.member, func(params jsontree.Object) (jsontext.Value, error) { return l.call(ctx, kind.method, params) })
+	if _, refused := errors.AsType[*wire.Error](err); refused && !l.has(kind.capability) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
+	return items, nil
 }
 
 // hold makes items the server's list, each key once. It is called with the lock held.

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"sync"
@@ -88,7 +89,6 @@ func (s *session) lookUp(name string, params jsontree.Object) (string, strategie
 	defer s.catalog.fetching.Unlock()
 	if _, _, sure := s.locate(name); !sure {
 		s.fetchList(params)
-		s.catalog.add(nil, true)
 	}
 	server, tool, _ = s.locate(name)
 	return server, tool
@@ -96,29 +96,23 @@ func (s *session) lookUp(name string, params jsontree.Object) (string, strategie
 
 // fetchList fills the catalog, in the era of the request with these parameters.
 func (s *session) fetchList(like jsontree.Object) {
-	request := wire.NewRequest(jsontext.Value("0"), "tools/list", jsontext.Value("{}"))
-	for _, key := range []string{wire.MetaVersion, wire.MetaCapabilities, wire.MetaClientInfo} {
-		if value := like.Get("_meta", key); value != nil {
-			request = request.With(value, "params", "_meta", key)
-		}
-	}
-	for timeout := time.After(listWait); ; {
+	timeout := time.After(listWait)
+	// Whatever the fault, the tools read so far are all that can be known.
+	items, _, _ := wire.Pages(wire.InEraOf(like), "tools", func(params jsontree.Object) (jsontext.Value, error) {
 		s.catalog.fetches++
-		page := request.With(jsontree.Quote(fmt.Sprintf("tare-%s-%d", s.id, s.catalog.fetches)), "id")
+		page := wire.NewRequest(jsontree.Quote(fmt.Sprintf("tare-%s-%d", s.id, s.catalog.fetches)), "tools/list", params.JSON())
 		reply := make(chan *wire.Message, 1)
 		s.await(page, func(response *wire.Message) { reply <- response })
 		go s.server.Write(page) //nolint:errcheck // the timeout covers a server that is gone or does not read
 		select {
 		case <-timeout:
-			return
+			return nil, context.DeadlineExceeded
 		case response := <-reply:
-			tools, next, err := parsePage(response)
-			if s.catalog.add(tools, false); err != nil || next == nil {
-				return
-			}
-			request = request.With(next, "params", "cursor")
+			return response.Result, nil
 		}
-	}
+	})
+	tools, _ := strategies.ParseTools(jsontree.Array(items))
+	s.catalog.add(tools, true)
 }
 
 // parsePage returns the tools of a tools/list response, and the next cursor or nil.

@@ -1,6 +1,7 @@
 package smart
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -17,12 +18,8 @@ import (
 	"github.com/tare/tare/strategies/discovery"
 )
 
-const (
-	// catalogAge is how long a list is trusted, as not every server says when it changes.
-	catalogAge = time.Minute
-	// mostListBytes ends a list whose pages never do.
-	mostListBytes = 64 << 20
-)
+// catalogAge is how long a list is trusted, as not every server says when it changes.
+const catalogAge = time.Minute
 
 // A catalog is the tool list below, as it was read at one time.
 type catalog struct {
@@ -63,36 +60,25 @@ func (s *session) refresh(ctx context.Context, like *wire.Message) (*catalog, *w
 		return old, nil
 	}
 	c := &catalog{read: time.Now(), changes: s.changes.Load(), modern: like.Version() != ""}
-	request := wire.NewNotification("tools/list", jsontext.Value("{}"))
-	for _, key := range []string{wire.MetaVersion, wire.MetaCapabilities, wire.MetaClientInfo} {
-		if value := like.Param("_meta", key); value != nil {
-			request = request.With(value, "params", "_meta", key)
+	params, _ := jsontree.ParseObject(like.Params)
+	var last *wire.Message
+	items, page, err := wire.Pages(wire.InEraOf(params), "tools", func(params jsontree.Object) (jsontext.Value, error) {
+		if last = s.ask(ctx, wire.NewNotification("tools/list", params.JSON())); last == nil {
+			return nil, ctx.Err()
 		}
+		return last.Result, nil
+	})
+	if last == nil || last.Failure() != nil {
+		return nil, last
 	}
-	var tools []strategies.Tool
-	digest := sha256.New()
-	for size, seen := 0, map[string]bool{}; ; {
-		response := s.ask(ctx, request)
-		if response == nil || response.Error != nil {
-			return nil, response
-		}
-		c.page, _ = jsontree.ParseObject(response.Result)
-		page, err := strategies.ParseTools(c.page.Get("tools"))
-		if size += len(response.Raw); err != nil || size > mostListBytes {
-			return nil, wire.NewError(nil, wire.CodeInternal, "the server's tool list is malformed, or over %d MiB", mostListBytes>>20)
-		}
-		digest.Write(c.page.Get("tools"))
-		cursor := c.page.Get("nextCursor")
-		if tools = append(tools, page...); cursor.Kind() != '"' || seen[string(cursor)] {
-			break
-		}
-		seen[string(cursor)], request = true, request.With(cursor, "params", "cursor")
-	}
-	if sum := [sha256.Size]byte(digest.Sum(nil)); old != nil && old.digest == sum {
+	list := jsontree.Array(items)
+	if c.page = page; err == nil && old != nil && old.digest == sha256.Sum256(list) {
 		c.toolset = old.toolset
+	} else if tools, fault := strategies.ParseTools(list); err != nil || fault != nil {
+		return nil, wire.NewError(nil, wire.CodeInternal, "tare: the server's tools cannot be read: %v", cmp.Or(err, fault))
 	} else {
 		c.toolset = s.sort(tools)
-		c.digest = sum
+		c.digest = sha256.Sum256(list)
 	}
 	s.catalog.Store(c)
 	return c, nil
