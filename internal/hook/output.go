@@ -101,18 +101,10 @@ func (s *shaper) shorten(text string) string {
 	}
 	defer saver.Close()
 	shaped := saver.Shape(
-		proxy.Caller{Identity: store.Local, Session: s.event.Session, Host: strategies.ClaudeCode},
+		proxy.Caller{Identity: store.Local, Session: s.event.Session, Host: strategies.ClaudeCode, InShell: true},
 		// The command may hold a credential too, and is kept with the original.
 		strategies.Call{Server: recorder.Builtin, Tool: strategies.Tool{Name: s.event.Tool}, Arguments: redact.JSON(s.event.Arguments)},
 		strategies.TextResult(text),
 	)
-	if shaped.Handle == "" {
-		return shaped.Result.Text()
-	}
-	// The model may have no expand_content, but it has a shell.
-	view := fmt.Sprintf("%s [Shell: tare expand %s --query WORDS]", shaped.Result.Text(), shaped.Handle)
-	if len(view) >= len(text) {
-		return text
-	}
-	return view
+	return shaped.Result.Text()
 }

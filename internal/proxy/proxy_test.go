@@ -355,3 +355,11 @@ func TestAClientThatStopsReadingStopsTheServer(t *testing.T) {
 		client.Expect()
 	}
 }
+
+func TestTheShellHintIsBooked(t *testing.T) {
+	r, text := newRig(t, ""), prose(2000)
+	view := r.Shape(Caller{InShell: true}, strategies.Call{Server: "builtin"}, strategies.TextResult(text)).Result.Text()
+	if e := r.entries()[0]; !strings.HasSuffix(view, "--query WORDS]") || e.Shown != count(view) || e.Original != count(text) {
+		t.Errorf("%d tokens became %d, booked as %+v", count(text), count(view), e)
+	}
+}

@@ -37,6 +37,8 @@ type Caller struct {
 	Identity string // whose handles these are; store.Local for the user
 	Session  string // groups entries in the ledger
 	Host     strategies.Host
+	// InShell is set for a model that may have no expand_content, but has a shell.
+	InShell bool
 }
 
 // NewSaver returns a Saver, which must be closed. It calls warn once if the
@@ -126,7 +128,25 @@ func (s *Saver) Shape(caller Caller, call strategies.Call, result strategies.Res
 	} else if shaped.Err != nil {
 		s.warnOfStrategy(fmt.Errorf("%s of %s: %w", call.Tool.Name, call.Server, shaped.Err))
 	}
+	if caller.InShell && shaped.Handle != "" {
+		shaped = withShellHint(shaped, result, rule)
+	}
 	s.ledger.addCall(caller, call, result, shaped, rule.Redacts())
+	return shaped
+}
+
+// withShellHint ends a view with the command that opens its handle, at the
+// cost of the last saving.
+func withShellHint(shaped strategies.Shaped, original strategies.Result, rule strategies.Rule) strategies.Shaped {
+	hint := fmt.Sprintf(" [Shell: tare expand %s --query WORDS]", shaped.Handle)
+	if sizeOf(shaped.Result)+len(hint) >= sizeOf(original) && !rule.Redacts() {
+		return strategies.Shaped{Result: original, Strategy: shaped.Strategy}
+	}
+	view := shaped.Result.Text()
+	shaped.Result = strategies.TextResult(view + hint)
+	if last := len(shaped.Savings) - 1; last >= 0 {
+		shaped.Savings[last].Tokens -= count(view+hint) - count(view)
+	}
 	return shaped
 }
 
