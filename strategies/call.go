@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tare/tare/internal/jsontree"
+	"github.com/tare/tare/recorder/redact"
 )
 
 // The names that a strategy adds to a tool list.
@@ -20,6 +21,8 @@ type Call struct {
 	Tool       Tool           // as the server listed it, or just its name
 	Arguments  jsontext.Value // nil if there are none
 	LookingFor string         // what the model said it wants from the result
+	// Secrets knows the credentials that the server was given, for a rule that redacts.
+	Secrets redact.Redactor
 }
 
 // NewCall reads a call as the model sent it. If s added looking_for to the

@@ -9,15 +9,15 @@ import (
 
 // redacted returns r without the credentials in its text and structured
 // content, and whether it had any.
-func (r Result) redacted() (Result, bool) {
+func (r Result) redacted(secrets redact.Redactor) (Result, bool) {
 	found := false
 	r.Blocks = slices.Clone(r.Blocks)
 	for i, block := range r.Blocks {
-		r.Blocks[i].Text = redact.Text(block.Text)
+		r.Blocks[i].Text = secrets.Text(block.Text)
 		found = found || r.Blocks[i].Text != block.Text
 	}
 	if structured := r.Structured; structured != nil {
-		r.Structured = redact.JSON(structured)
+		r.Structured = secrets.JSON(structured)
 		found = found || !bytes.Equal(r.Structured, structured)
 	}
 	return r, found

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-
-	"github.com/tare/tare/recorder/redact"
 )
 
 // saver is the [Strategy] of a policy. It runs the definition that the policy
@@ -51,8 +49,8 @@ func (s *saver) ShapeResult(call Call, result Result) (shaped Shaped) {
 
 	if rule.Redacts() {
 		shaped.Result, shaped.Changed = Withheld(), true // until redaction has succeeded
-		call.Arguments = redact.JSON(call.Arguments)
-		if shaped.Result, shaped.Changed = result.redacted(); shaped.Changed {
+		call.Arguments = call.Secrets.JSON(call.Arguments)
+		if shaped.Result, shaped.Changed = result.redacted(call.Secrets); shaped.Changed {
 			shaped.Savings = []Saving{{"redact", s.count(s.env.Host.Shows(result)) - s.count(s.env.Host.Shows(shaped.Result))}}
 		}
 	}

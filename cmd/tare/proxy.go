@@ -65,9 +65,12 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 	if f.smart {
 		policy.Discovery = discovery.Smart
 	}
-	dial := func(_ string, endpoint wire.Endpoint) (wire.Conn, error) { return endpoint.Dial() }
-	if f.record != "" {
-		dial = newRecording(cmd, f.record).Dial
+	secrets, recording := new(proxy.Secrets), newRecording(cmd, f.record)
+	dial := func(name string, endpoint wire.Endpoint) (wire.Conn, error) {
+		if secrets.Note(name, endpoint); f.record == "" {
+			return endpoint.Dial()
+		}
+		return recording.Dial(name, endpoint)
 	}
 	newBackend := f.oneServer
 	if f.config != "" {
@@ -94,7 +97,7 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return nil, err
 		}
-		options := proxy.Options{Identity: identity, Server: shown.Server, Locate: shown.Locate, Extra: extra}
+		options := proxy.Options{Identity: identity, Server: shown.Server, Locate: shown.Locate, Secrets: secrets, Extra: extra}
 		switch policy.Discovery {
 		case discovery.Smart:
 			options.Discovery = func(below wire.Conn) wire.Conn { return smart.Wrap(below, shown) }

@@ -10,7 +10,6 @@ import (
 	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/internal/store"
 	"github.com/tare/tare/internal/tokens"
-	"github.com/tare/tare/recorder/redact"
 	"github.com/tare/tare/strategies"
 )
 
@@ -108,7 +107,7 @@ func (l *ledger) addCall(caller Caller, call strategies.Call, result strategies.
 			shown = caller.Host.Shows(shaped.Result)
 			e.View = &store.View{Arguments: string(call.Arguments), Original: original, Shown: shown}
 			if redacted {
-				e.View.Arguments, e.View.Original = string(redact.JSON(call.Arguments)), ""
+				e.View.Arguments, e.View.Original = string(call.Secrets.JSON(call.Arguments)), ""
 			}
 		}
 		if len(shown) <= contextBytes {

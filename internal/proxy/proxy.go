@@ -42,6 +42,8 @@ type Options struct {
 	// Locate, for a gateway, returns the server behind a listed name and the
 	// tool as that server lists it. It does not block.
 	Locate func(name string) (server string, tool strategies.Tool)
+	// Secrets, if set, are removed too wherever the policy redacts.
+	Secrets *Secrets
 	// Extra has tools to offer beside the server's, under their own names.
 	Extra *mcp.Server
 	// Discovery is a layer on top that shows the model another tool list.

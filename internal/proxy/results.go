@@ -33,7 +33,7 @@ func inTask(m *wire.Message, state jsontext.Value, member string) delivery {
 
 func (s *session) deliver(c *call, d delivery) {
 	if c == nil { // a task that began before this session, whose tool nobody knows
-		s.send(unshaped(d.Message, s.someRedact))
+		s.send(unshaped(d.Message, s.someRedact, s.Secrets.of(s.Server)))
 		return
 	}
 	_, _, sure := s.locate(c.name)
@@ -53,13 +53,17 @@ func (s *session) deliver(c *call, d delivery) {
 func (s *session) shape(c *call, d delivery) *wire.Message {
 	server, tool, _ := s.locate(c.name)
 	redacts := s.saver.policy.For(server, tool.Name).Redacts()
+	var secrets redact.Redactor
+	if redacts {
+		secrets = s.Secrets.of(server)
+	}
 	isExpansion := tool.Name == strategies.ExpandTool && !redacts
 	result, err := strategies.ParseResult(d.result)
 	if err != nil || isExpansion || !s.isComplete(c, d.result) {
-		return unshaped(d.Message, redacts)
+		return unshaped(d.Message, redacts, secrets)
 	}
 	shaped := s.saver.Shape(s.caller(c.params), strategies.Call{
-		Server: server, Tool: tool, Arguments: c.params.Get("arguments"), LookingFor: c.lookingFor,
+		Server: server, Tool: tool, Arguments: c.params.Get("arguments"), LookingFor: c.lookingFor, Secrets: secrets,
 	}, result)
 	if !shaped.Changed {
 		return d.Message
@@ -83,7 +87,7 @@ func (s *session) isComplete(c *call, result jsontext.Value) bool {
 
 // unshaped returns a message that no strategy sees, such as an error. Where
 // the policy redacts, it still gives away no credential.
-func unshaped(m *wire.Message, redacts bool) *wire.Message {
+func unshaped(m *wire.Message, redacts bool, secrets redact.Redactor) *wire.Message {
 	if !redacts {
 		return m
 	}
@@ -100,7 +104,7 @@ func unshaped(m *wire.Message, redacts bool) *wire.Message {
 	for i, member := range members {
 		// The client must give these back as they are.
 		if member.Name != "requestState" && member.Name != "taskId" && member.Name != "task" {
-			members[i].Value = redact.JSON(member.Value)
+			members[i].Value = secrets.JSON(member.Value)
 		}
 	}
 	return m.With(members.JSON(), name)
