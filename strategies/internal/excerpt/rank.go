@@ -158,6 +158,8 @@ func (r *ranker) standing(at int) float64 {
 		return r.unique * 0.6
 	case unit.Unusual || strings.Contains(unit.Extreme, "high"):
 		return r.unique * 0.25
+	case unit.Kind == document.Alert && unit.RunnerUp:
+		return r.unique * 0.25
 	case unit.Kind == document.Alert || unit.RunnerUp:
 		return r.unique * 0.08
 	}

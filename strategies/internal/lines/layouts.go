@@ -104,13 +104,22 @@ func Records(text string) ([][]string, error) {
 
 // log makes a unit of each entry, with the lines indented under it.
 func (s *splitter) log() {
+	const longestFailure = 30 // lines
 	for at, limit := 0, len(s.starts); at < limit; {
 		end := at + 1
 		if !s.headsList(at, limit) {
 			end = s.blockEnd(at, limit)
 		}
 		end = s.pastBlanks(end, limit)
-		s.add(at, end, document.Root, document.Row)
+		// The difference between an actual and an expected value belongs to its failure.
+		for end < limit && end-at < longestFailure && hasAnyPrefix(s.line(end), "+ ", "- ") {
+			end = s.pastBlanks(s.blockEnd(end, limit), limit)
+		}
+		if entry := s.span(at, end); end-at > 2 && len(entry) <= 3*LongText { // a trace is read whole
+			s.doc.Add(document.Unit{Text: entry, Parent: document.Root, Kind: document.Row, Line: at + 1})
+		} else {
+			s.add(at, end, document.Root, document.Row)
+		}
 		at = end
 	}
 	profile.Log(s.doc)

@@ -19,20 +19,29 @@ const (
 	placeholder = "_"
 )
 
-// Render folds a log.
+// Render folds a log. Patterns take some effort to read, so they are used only
+// where they save a good part of it.
 func Render(text string) *document.Document {
-	entries := lines.Split(tidy.StripANSI(text), lines.Log).Units
-	f := folder{doc: &document.Document{}}
-	f.doc.Omit("spacing")
-	finished := finishedTests(entries)
-	entries = slices.DeleteFunc(entries, func(entry document.Unit) bool {
-		fields := strings.Fields(entry.Text)
-		started := len(fields) == 3 && fields[0] == "===" && finished[fields[2]]
-		if started {
-			f.doc.Omit("the start lines of finished tests")
-		}
-		return started || len(fields) == 0
+	entries := slices.DeleteFunc(lines.Split(tidy.StripANSI(text), lines.Log).Units, func(entry document.Unit) bool {
+		return !entry.Continues && strings.TrimSpace(entry.Text) == ""
 	})
+	size := (&document.Document{Units: entries}).Size()
+	if doc := render(entries, true); doc.Size()*3 < size*2 {
+		return doc
+	}
+	return render(entries, false)
+}
+
+func render(entries []document.Unit, patterns bool) *document.Document {
+	f := folder{doc: &document.Document{Units: make([]document.Unit, 0, len(entries))}, patterns: patterns}
+	f.doc.Omit("spacing")
+	if finished := finishedTests(entries); patterns && len(finished) > 0 {
+		f.doc.Omit("the start lines of finished tests")
+		entries = slices.DeleteFunc(slices.Clone(entries), func(entry document.Unit) bool {
+			fields := strings.Fields(entry.Text)
+			return len(fields) == 3 && fields[0] == "===" && finished[fields[2]]
+		})
+	}
 	for len(entries) > 0 {
 		entries = entries[f.fold(entries):]
 	}
@@ -53,8 +62,9 @@ func finishedTests(entries []document.Unit) map[string]bool {
 }
 
 type folder struct {
-	doc    *document.Document
-	groups []group // the lines that the current one is indented under
+	doc      *document.Document
+	patterns bool
+	groups   []group // the lines that the current one is indented under
 }
 
 type group struct{ indent, unit int }
@@ -86,9 +96,11 @@ func (f *folder) fold(entries []document.Unit) int {
 		f.add(first)
 		return repeats
 	}
-	if rows, varying := alike(entries); len(rows) >= shortestRun {
-		f.pattern(first, rows, varying)
-		return len(rows)
+	if f.patterns {
+		if rows, varying := alike(entries); len(rows) >= shortestRun {
+			f.pattern(first, rows, varying)
+			return len(rows)
+		}
 	}
 	if !first.Continues && (len(entries) == 1 || !entries[1].Continues) {
 		first.Text = squeezed(first.Text)

@@ -9,7 +9,7 @@ import (
 var (
 	passStarts  = []string{"ok ", "✓", "✔", "√", "--- PASS", "PASS ", "=== RUN", "=== PAUSE", "=== CONT"}
 	passMarks   = []string{" PASSED", " ... ok", `"Action":"run"`, `"Action":"pass"`}
-	faultStarts = []string{"not ok", "✗", "✕", "✖", "--- FAIL", "FAIL"}
+	faultStarts = []string{"not ok", "✗", "✕", "✖", "● ", "--- FAIL", "FAIL"}
 	faultMarks  = []string{" FAILED", ": error", ": warning", "  error  ", "  warning  "}
 )
 
@@ -37,11 +37,18 @@ func hasPosition(line string) bool {
 
 var alertMarks = []string{
 	"ERROR", "Error", "error", "FATAL", "fatal", "PANIC", "panic", "CRIT", "[crit]", "Exception", "Traceback",
-	"FAIL", "fail", "Fail", "denied", "refused", "timed out", " passing", " passed", " problems", "# tests", "# pass",
+	"FAIL", "fail", "Fail", "denied", "refused", "timed out", " passing", " passed", " problems",
+	`HTTP/1.1" 5`, `HTTP/2.0" 5`,
 }
 
 // IsAlert reports whether an entry tells of a fault, or totals a run.
 func IsAlert(entry string) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(entry, "\n"), "\n")
-	return !IsPass(first) && bears(entry, faultStarts, alertMarks)
+	if title, ok := strings.CutPrefix(first, "# "); ok { // in TAP a test's title, or a total
+		fields := strings.Fields(title)
+		return len(fields) == 2 && isDigit(rune(fields[1][0]))
+	}
+	// Several runners number their failures: "1) ".
+	numbered := strings.HasPrefix(strings.TrimLeftFunc(strings.TrimLeft(first, " "), isDigit), ") ")
+	return numbered || !IsPass(first) && bears(entry, faultStarts, alertMarks)
 }

@@ -11,10 +11,12 @@ import (
 func Log(doc *document.Document) {
 	words := map[string]int{}
 	slots := map[slot]*numbers{}
+	var lastAlert *document.Unit
 	for i := range doc.Units {
 		unit := &doc.Units[i]
 		if IsAlert(unit.Text) {
-			unit.Kind = document.Alert
+			unit.Kind, unit.RunnerUp = document.Alert, lastAlert == nil
+			lastAlert = unit
 		}
 		fields(unit.Text, func(word string) { words[word]++ }, func(at slot, value string) {
 			if slots[at] == nil {
@@ -45,6 +47,9 @@ func Log(doc *document.Document) {
 		// Where most entries say something new, that singles out none.
 		doc.Units[i].Unusual = len(unusual)*4 <= len(doc.Units) || doc.Units[i].Kind == document.Alert
 	}
+	if lastAlert != nil {
+		lastAlert.RunnerUp = true
+	}
 	doc.Units[0].RunnerUp, doc.Units[len(doc.Units)-1].RunnerUp = true, true
 	for at, n := range slots {
 		if n.total < 4 || !n.measures() {
@@ -53,7 +58,7 @@ func Log(doc *document.Document) {
 		for place, high := range n.highest {
 			if high.value > 2*(n.sum-high.value)/float64(n.total-1) {
 				// A whole number may be a port or a line as well as an amount.
-				if place == 0 && (n.fractions || at == slot{at.after, duration}) {
+				if place == 0 && (at.nth == duration || n.fractions && !IsPass(doc.Units[high.unit].Text)) {
 					doc.Units[high.unit].Extreme = "a high value"
 				} else {
 					doc.Units[high.unit].RunnerUp = true

@@ -137,7 +137,7 @@ func isAligned(lines []string, at int) bool {
 	return false
 }
 
-func isSentence(line string) bool { return strings.IndexByte(".!?", line[len(line)-1]) >= 0 }
+func isSentence(line string) bool { return strings.TrimRight(line, ".!?") != line }
 
 // singleSpaced leaves a line with quotes alone, since spaces count within them.
 func singleSpaced(line string) string {
