@@ -12,7 +12,7 @@ import (
 func (s Stats) Print(w io.Writer, by Cut) error {
 	if len(s.Days) == 0 {
 		_, err := fmt.Fprintf(w, "The proxy has carried no calls%s.\n"+
-			"To put it in front of a host's servers, run 'tare install HOST --mode proxy'.\n", s.period())
+			"Run 'tare install HOST' and restart the host. If you have, 'tare doctor' checks it.\n", s.period())
 		return err
 	}
 	text := reports.Join([]reports.Table{s.account(), s.cut(cmp.Or(by, ByServer)), s.losing()}, reports.Table.Text)
@@ -62,6 +62,9 @@ func (s Stats) cut(by Cut) reports.Table {
 	for _, g := range map[Cut][]Group{ByServer: s.Servers, ByTool: s.Tools, ByDay: s.Days}[by] {
 		t.Add(g.Name, reports.Count(g.Calls), reports.Count(g.Original), reports.Share(g.Gross, g.Original), reports.Count(g.Expansions),
 			reports.Count(g.Tolls), reports.Count(g.Net), reports.Share(g.Net, g.Original), reports.Dollars(g.USD))
+		if by == ByServer && g.Calls > 0 && g.Added > g.Gross && g.Spilled == 0 {
+			t.Notes = append(t.Notes, fmt.Sprintf("tare adds more to %q than it takes out. If that lasts: tare uninstall HOST --server %[1]q", g.Name))
+		}
 	}
 	return t
 }
@@ -70,7 +73,7 @@ func (s Stats) losing() reports.Table {
 	t := reports.Table{Title: "Tools that lose", Names: 1, Header: []string{"Tool", "Calls", "Expansions", "Net saving", "Net"}}
 	for _, l := range s.Losses {
 		t.Add(l.Server+"/"+l.Tool, reports.Count(l.Calls), reports.Count(l.Expansions), reports.Count(l.Net), reports.Share(l.Net, l.Original))
-		t.Notes = []string{"To mend that, add this to your policy:"}
+		t.Notes = []string{"To mend that, add this to a policy file, and run 'tare install HOST --policy FILE':"}
 	}
 	return t
 }

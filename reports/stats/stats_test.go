@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"errors"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -78,6 +79,22 @@ func TestLosingToolsComeWithARuleThatMendsThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	if text := out.String(); !strings.Contains(text, `"stat": {looking_for: false}`) || strings.Contains(text, "\x1b") {
+		t.Error(text)
+	}
+}
+
+func TestAServerThatLosesOnItsToolListIsNamed(t *testing.T) {
+	s, err := Read(ledgerOf(t,
+		store.Entry{At: noon, Kind: store.Listing, Server: "clock", Shown: 300},
+		store.Entry{At: noon, Kind: store.Call, Server: "clock", Tool: "now", Original: 10, Shown: 10},
+		store.Entry{At: noon, Kind: store.Listing, Server: "web", Shown: 300},
+		store.Entry{At: noon, Kind: store.Call, Server: "web", Tool: "fetch", Original: 1000, Shown: 10},
+	), time.Time{}, terms)
+	var out strings.Builder
+	if err := errors.Join(err, s.Print(&out, ByServer)); err != nil {
+		t.Fatal(err)
+	}
+	if text := out.String(); !strings.Contains(text, `more to "clock"`) || strings.Contains(text, `"web"`) {
 		t.Error(text)
 	}
 }
