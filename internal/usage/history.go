@@ -48,7 +48,7 @@ func (h History) Since(start time.Time) (Past, error) {
 }
 
 // tail reads further and further back, until it has enough or the whole file.
-// It skips damaged lines, which gate replay names.
+// It skips damaged lines, and counts them.
 func (h History) tail(enough func(Past) bool) (Past, error) {
 	f, err := os.Open(h.path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -62,6 +62,7 @@ func (h History) tail(enough func(Past) bool) (Past, error) {
 		return Past{}, err
 	}
 	var entries []entry
+	damaged := 0
 	for size := int64(recentBytes); ; size *= 2 {
 		start := max(0, end-size)
 		data, err := io.ReadAll(textfile.NewReader(io.NewSectionReader(f, start, end-start)))
@@ -79,10 +80,13 @@ func (h History) tail(enough func(Past) bool) (Past, error) {
 				earlier = append(earlier, e)
 			} else if errors.Is(err, errNewer) {
 				return Past{}, fmt.Errorf("%s: %w", h.path, err)
+			} else if len(bytes.TrimSpace(line)) > 0 {
+				damaged++
 			}
 		}
 		entries = append(earlier, entries...)
 		if past := pastOf(entries); start == 0 || enough(past) {
+			past.damaged = damaged
 			return past, nil
 		}
 	}

@@ -66,6 +66,7 @@ type Past struct {
 	Tasks    []gates.Task // those that were measured, by their end
 
 	entries []entry
+	damaged int // lines that were skipped
 }
 
 func pastOf(entries []entry) Past {
@@ -99,4 +100,12 @@ func (p Past) Latest() Reading {
 		return Reading{}
 	}
 	return p.Readings[len(p.Readings)-1]
+}
+
+// damage says that lines were skipped, if any were.
+func (p Past) damage() string {
+	if p.damaged == 0 {
+		return ""
+	}
+	return "damaged lines of the usage history were skipped, which `tare replay --gates` names"
 }

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -134,4 +135,12 @@ func TestTheProtocolNamesTheServedToolsAndNoOthers(t *testing.T) {
 	if slices.Sort(named); !slices.Equal(served, named) {
 		t.Errorf("served %v, named %v", served, named)
 	}
+}
+
+func TestASkippedLineIsOwnedUpTo(t *testing.T) {
+	newHome(t)
+	show(time.Now(), 20, time.Now().Add(time.Hour))
+	path := must(OpenHistory()).path
+	write(t, path, string(must(os.ReadFile(path)))+`{"t":"yesterday"}`)
+	newSession(t, "").expect("usage_status", `{}`, `"utilization_pct":20`, "damaged lines")
 }

@@ -59,9 +59,9 @@ func tools() []tool {
 
 func (s *Service) status(ctx context.Context, _ *mcp.ServerSession, _ struct{}) (Status, error) {
 	trouble := s.refresh(ctx)
-	latest, err := s.history.Latest()
-	status := latest.Status(time.Now())
-	status.Note = sentences(status.Note, trouble)
+	past, err := s.history.recent()
+	status := past.Latest().Status(time.Now())
+	status.Note = sentences(status.Note, past.damage(), trouble)
 	return status, err
 }
 
@@ -70,7 +70,7 @@ func (s *Service) forecast(ctx context.Context, _ *mcp.ServerSession, _ struct{}
 	now := time.Now()
 	past, err := s.history.Since(now.Add(-Week))
 	forecast := past.Forecast(now)
-	forecast.Note = sentences(forecast.Note, trouble)
+	forecast.Note = sentences(forecast.Note, past.damage(), trouble)
 	return forecast, err
 }
 

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -16,19 +17,28 @@ func InProcess(server *mcp.Server) (Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return inProcess{Stdio(near, near, io.Discard), session}, nil
+	c := inProcess{Stdio(near, near, io.Discard), NewQueue()}
+	go func() {
+		for m, err := c.Conn.Read(); err == nil; m, err = c.Conn.Read() {
+			_ = c.replies.Write(m) // the queue is ended only after this loop
+		}
+		c.replies.End(cmp.Or(session.Wait(), io.EOF)) // the server's own reason, if it had one
+	}()
+	return c, nil
 }
 
 type inProcess struct {
 	Conn
-	session *mcp.ServerSession
+	replies *Queue
 }
 
-// Read gives the server's own reason for ending the session, if it had one.
-func (c inProcess) Read() (*Message, error) {
-	m, err := c.Conn.Read()
-	if err != nil {
-		return nil, cmp.Or(c.session.Wait(), io.EOF)
+// Write keeps back a line that is no message, and spacing around one, either
+// of which would end the SDK's session.
+func (c inProcess) Write(m *Message) error {
+	if first := m.Parts()[0]; first.members.Text("jsonrpc") != "2.0" || first.Method == "" && first.ID == nil {
+		return c.replies.Write(NewError(first.ID, CodeInvalidRequest, "not a JSON-RPC 2.0 message"))
 	}
-	return m, nil
+	return c.Conn.Write(&Message{Raw: bytes.TrimSpace(m.Raw)})
 }
+
+func (c inProcess) Read() (*Message, error) { return c.replies.Read() }
