@@ -58,4 +58,9 @@ var related = sync.OnceValue(func() map[string][]string {
 	return related
 })
 
-func relatedStems(stem string) []string { return related()[stem] }
+
+// Related returns the stems that may stand for a stem, itself among them.
+func Related(stem string) []string { return related()[stem] }
+
+// IsVague reports whether questions use a lower-case word that answers seldom repeat.
+func IsVague(word string) bool { return isVague(word) }

@@ -88,7 +88,7 @@ func (q *Query) addWord(written string) {
 	if isVague(word) {
 		t.weight = 0.35
 	}
-	t.related = relatedStems(t.stem)
+	t.related = Related(t.stem)
 	q.add(t)
 }
 

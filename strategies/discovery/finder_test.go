@@ -38,13 +38,15 @@ func names(entries []*Entry) (names []string) {
 func TestSearchPutsTheRightToolFirst(t *testing.T) {
 	index := NewIndex(catalog)
 	for query, want := range map[string]string{
-		"listing orders":   "shop__listOrders",
-		"remove an order":  "shop__delete_order",
-		"new folder":       "fs__make_directory",
-		"what is refunded": "shop__listOrders",
-		"火车":               "rail__tickets",
-		"Hacker News":      "hackernews__top",
-		"fs__write_file":   "fs__write_file",
+		"listing orders":       "shop__listOrders",
+		"remove an order":      "shop__delete_order",
+		"new folder":           "fs__make_directory",
+		"what is refunded":     "shop__listOrders",
+		"火车":                   "rail__tickets",
+		"Hacker News":          "hackernews__top",
+		"HackerNews":           "hackernews__top",
+		"purchases of a buyer": "shop__listOrders",
+		"fs__write_file":       "fs__write_file",
 	} {
 		if got := names(index.Search(query, "", 5)); len(got) == 0 || got[0] != want {
 			t.Errorf("%q found %v, want %s first", query, got, want)

@@ -38,6 +38,16 @@ func isLetters(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || !unicode.IsLetter(r) })
 }
 
+// unsplit returns the one term of a word with capitals inside, or "". GitHub
+// and YouTube are written github and youtube in names.
+func unsplit(word string) string {
+	word = strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
+	if !isLetters(word) || len(search.Words(word)) < 2 {
+		return ""
+	}
+	return search.Stem(strings.ToLower(word))
+}
+
 // A lexicon remembers how each word was read, as stemming is most of the work of indexing.
 type lexicon map[string]reading
 
@@ -53,6 +63,9 @@ func (l lexicon) formsIn(text string) (forms []form, terms int) {
 		if !known {
 			for _, term := range search.Terms(word) {
 				r = reading{append(r.forms, formsOf(term)...), r.terms + 1}
+			}
+			if whole := unsplit(word); whole != "" {
+				r.forms = append(r.forms, formsOf(whole)...)
 			}
 			l[word] = r
 		}

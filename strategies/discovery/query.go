@@ -14,6 +14,8 @@ const (
 	longestQuery = 2000
 	// instanceWeight is for the words within a path or a URL.
 	instanceWeight = 0.4
+	// vagueWeight is for words such as need and know, and relatedWeight for those that may mean the same.
+	vagueWeight, relatedWeight = 0.5, 0.15
 	// repeatWeight is what a word gains by being said again.
 	repeatWeight = 0.2
 )
@@ -33,8 +35,13 @@ func termsOfQuery(query string) bag {
 		if named := thingOf(word); named.kind != "" {
 			note(named.kind+" "+named.extension+" "+named.format, 1)
 			note(word, instanceWeight)
+		} else if search.IsVague(strings.ToLower(word)) {
+			note(word, vagueWeight)
 		} else {
 			note(word, 1)
+			for _, related := range search.Related(search.Stem(strings.ToLower(word))) {
+				weights[related] = max(weights[related], relatedWeight)
+			}
 		}
 		// Names run words together: "data base" may be database.
 		if joined := previous + word; previous != "" && word != "" && isLetters(joined) {
