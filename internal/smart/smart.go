@@ -84,13 +84,20 @@ func (s *session) Write(m *wire.Message) error {
 	case "tools/list":
 		return s.withCatalog(m, false, s.list, turn{})
 	case "tools/call":
-		switch jsontree.Unquote(m.Param("name")) {
+		name := jsontree.Unquote(m.Param("name"))
+		switch name {
 		case discovery.GroupsTool:
 			return s.withCatalog(m, s.isCurrent(), s.groups, turn{})
 		case discovery.FindTool:
 			return s.withCatalog(m, s.isCurrent(), s.find, turn{})
 		case discovery.CallTool:
 			return s.callInTurn(m)
+		}
+		// A model may call what a search has shown it directly.
+		if c := s.catalog.Load(); c != nil && c.prefix != "" {
+			if entry := c.finder.Lookup(name); entry != nil && c.finder.Lookup(c.prefix+name) == nil {
+				m = m.With(jsontree.Quote(entry.Tool.Name), "params", "name")
+			}
 		}
 	}
 	return s.server.Write(m)

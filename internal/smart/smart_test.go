@@ -164,3 +164,12 @@ func TestCallsThatWaitForTheListKeepTheirOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAFoundNameCanBeCalledDirectly(t *testing.T) {
+	b := newBench(t)
+	b.write(b.client, `"id":1,"method":"tools/list"`)
+	b.serveList(read)
+	b.expect(b.client, "call_tool")
+	b.write(b.client, `"id":2,"method":"tools/call","params":{"name":"fs__read"}`)
+	b.expect(b.server, `"name":"read"`)
+}

@@ -17,6 +17,6 @@ func TestAStrayLineDoesNotEndAServerInProcess(t *testing.T) {
 		_ = conn.Write(m)
 		expect(t, conn, "not a JSON-RPC")
 	}
-	_ = conn.Write(parsed(`{"jsonrpc":"2.0","id":2,"method":"ping"} `))
-	expect(t, conn, `"id":2,"result"`)
+	_ = conn.Write(parsed(`{"jsonrpc":"2.0","id":9007199254740993,"method":"ping"} `))
+	expect(t, conn, `"id":9007199254740993,"result"`)
 }
