@@ -1,6 +1,8 @@
 package recorder
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,10 +26,15 @@ func Find(paths ...string) ([]File, error) {
 	seen := map[string]bool{}
 	add := func(path string, named bool) error {
 		info, err := os.Stat(path)
-		if err != nil {
+		switch {
+		case !named && errors.Is(err, fs.ErrNotExist): // a dead link, or a log that its host has just deleted
+			return nil
+		case err != nil:
 			return err
+		case named && !info.Mode().IsRegular():
+			return fmt.Errorf("%s is not a regular file; tare reads a file more than once, so save it first", path)
 		}
-		if absolute, _ := filepath.Abs(path); !seen[absolute] && !info.IsDir() {
+		if absolute, _ := filepath.Abs(path); !seen[absolute] && info.Mode().IsRegular() {
 			seen[absolute] = true
 			files = append(files, File{path, info.Size(), named})
 		}

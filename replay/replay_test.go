@@ -256,3 +256,23 @@ func TestOnlyWhatTheHookReachesIsShaped(t *testing.T) {
 		}
 	}
 }
+
+func TestALongSessionStreamsInParts(t *testing.T) {
+	const calls = 5000
+	var lines []string
+	for id := range calls {
+		lines = append(lines, exchange("s", id, text("ok")))
+	}
+	r, err := New(Options{Paths: cassette(t, "", lines...), Candidates: Builtin("raw")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	most := 0
+	tally, err := r.Run(t.Context(), func(rows Rows) error {
+		most = max(most, len(rows.Calls))
+		return nil
+	})
+	if err != nil || tally.Corpus().Calls != calls || most == calls {
+		t.Errorf("%d rows came at once, and the run gave %+v, %v", most, tally, err)
+	}
+}

@@ -3,7 +3,7 @@ package replay
 // Version is that of the rows below, as they are stored.
 const Version = 1
 
-// Rows is all that replay found in one input file. Rows hold figures and
+// Rows is all that replay found in one session. Rows hold figures and
 // names, never a result's content, a question or evidence.
 //
 // Every row carries Input, its file's place in the whole corpus. Shards split

@@ -11,7 +11,7 @@ import (
 	"github.com/tare/tare/strategies"
 )
 
-// A sessionRun replays one session, and adds what it finds to its file's outcome.
+// A sessionRun replays one session, and adds what it finds to an outcome.
 type sessionRun struct {
 	*Replay
 	*outcome

@@ -46,7 +46,7 @@ type Corpus struct {
 	Hosts            map[string]int `json:"sessions_by_host"`
 }
 
-// Add takes the rows of one input file.
+// Add takes the rows of whole sessions.
 func (t *Tally) Add(rows Rows) {
 	if t.sums == nil {
 		t.sums = map[group]*sums{}

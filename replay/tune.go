@@ -71,7 +71,7 @@ func (t *tuner) server(name string, input int) (*serverEvidence, int) {
 	return s, s.inputs % folds
 }
 
-// add takes the rows of one input.
+// add takes the rows of whole sessions.
 func (t *tuner) add(rows Rows) {
 	type call struct {
 		session, strategy string

@@ -24,7 +24,7 @@ func NewParquet[T any](w io.Writer) *parquet.GenericWriter[T] {
 
 func tablePath(dir, name string) string { return filepath.Join(dir, name+".parquet") }
 
-// A stream is one of the tables that grow an input file at a time.
+// A stream is one of the tables that grow a session at a time.
 type stream interface {
 	create(dir string) (sink, error)
 	open(dir string) (source, error)
@@ -36,30 +36,37 @@ type sink interface {
 }
 
 type source interface {
-	// next returns the input of the next row, or noInput at the end.
-	next() int
-	// take moves the rows of that input into rows.
-	take(input int, rows *replay.Rows) error
+	// next returns the session of the next row, which at the end is of noInput.
+	next() place
+	// take moves the next rows into rows, as long as they are of a session.
+	take(session place, rows *replay.Rows) error
 	io.Closer
+}
+
+// A place names a session within a corpus.
+type place struct {
+	input   int
+	session string
 }
 
 const noInput = math.MaxInt
 
+// streams starts with the sessions, whose order the other tables follow.
 func streams() []stream {
 	return []stream{
-		streamOf[replay.SessionRow]{"sessions", func(r *replay.Rows) *[]replay.SessionRow { return &r.Sessions }, func(r *replay.SessionRow) int { return r.Input }},
-		streamOf[replay.CallRow]{"calls", func(r *replay.Rows) *[]replay.CallRow { return &r.Calls }, func(r *replay.CallRow) int { return r.Input }},
-		streamOf[replay.NeedRow]{"needs", func(r *replay.Rows) *[]replay.NeedRow { return &r.Needs }, func(r *replay.NeedRow) int { return r.Input }},
-		streamOf[replay.ListRow]{"tool_lists", func(r *replay.Rows) *[]replay.ListRow { return &r.Lists }, func(r *replay.ListRow) int { return r.Input }},
-		streamOf[replay.HistoryRow]{"history", func(r *replay.Rows) *[]replay.HistoryRow { return &r.History }, func(r *replay.HistoryRow) int { return r.Input }},
-		streamOf[replay.DiscoveryRow]{"discovery", func(r *replay.Rows) *[]replay.DiscoveryRow { return &r.Discovery }, func(r *replay.DiscoveryRow) int { return r.Input }},
+		streamOf[replay.SessionRow]{"sessions", func(r *replay.Rows) *[]replay.SessionRow { return &r.Sessions }, func(r *replay.SessionRow) place { return place{r.Input, r.Session} }},
+		streamOf[replay.CallRow]{"calls", func(r *replay.Rows) *[]replay.CallRow { return &r.Calls }, func(r *replay.CallRow) place { return place{r.Input, r.Session} }},
+		streamOf[replay.NeedRow]{"needs", func(r *replay.Rows) *[]replay.NeedRow { return &r.Needs }, func(r *replay.NeedRow) place { return place{r.Input, r.Session} }},
+		streamOf[replay.ListRow]{"tool_lists", func(r *replay.Rows) *[]replay.ListRow { return &r.Lists }, func(r *replay.ListRow) place { return place{r.Input, r.Session} }},
+		streamOf[replay.HistoryRow]{"history", func(r *replay.Rows) *[]replay.HistoryRow { return &r.History }, func(r *replay.HistoryRow) place { return place{r.Input, r.Session} }},
+		streamOf[replay.DiscoveryRow]{"discovery", func(r *replay.Rows) *[]replay.DiscoveryRow { return &r.Discovery }, func(r *replay.DiscoveryRow) place { return place{r.Input, r.Session} }},
 	}
 }
 
 type streamOf[T any] struct {
 	name  string
 	rows  func(*replay.Rows) *[]T
-	input func(*T) int
+	place func(*T) place
 }
 
 type sinkOf[T any] struct {
@@ -101,22 +108,22 @@ func (s streamOf[T]) open(dir string) (source, error) {
 	return src, nil
 }
 
-func (s *sourceOf[T]) next() int {
+func (s *sourceOf[T]) next() place {
 	if len(s.ahead) == 0 {
-		return noInput
+		return place{input: noInput}
 	}
-	return s.input(&s.ahead[0])
+	return s.place(&s.ahead[0])
 }
 
-func (s *sourceOf[T]) take(input int, rows *replay.Rows) (err error) {
-	for taken := s.rows(rows); s.next() == input; {
+func (s *sourceOf[T]) take(session place, rows *replay.Rows) (err error) {
+	for taken := s.rows(rows); s.next() == session; {
 		*taken, s.ahead = append(*taken, s.ahead[0]), s.ahead[1:]
 		if len(s.ahead) == 0 {
 			s.ahead, err = s.batch()
 		}
 	}
-	if s.next() < input {
-		return fmt.Errorf("%s: rows are not in order of input", s.file.Name())
+	if s.next().input < session.input {
+		return fmt.Errorf("%s: rows are not in the order of the sessions", s.file.Name())
 	}
 	return err
 }

@@ -1,10 +1,12 @@
 package reports
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/tare/tare/replay"
 	"github.com/tare/tare/replay/quota"
@@ -37,7 +39,7 @@ func rebuild(out string, dirs []string, gates quota.Run, terminal io.Writer) err
 		w.gates = gates
 	}
 	tally := new(replay.Tally)
-	err = readInputs(dirs, func(rows replay.Rows) error {
+	err = readSessions(dirs, func(rows replay.Rows) error {
 		tally.Add(rows)
 		return w.Add(rows)
 	})
@@ -107,8 +109,8 @@ func readRun(dir string) (replay.RunRow, error) {
 	return runs[0], nil
 }
 
-// readInputs merges the tables of some folders, and yields each input's rows in order.
-func readInputs(dirs []string, yield func(replay.Rows) error) error {
+// readSessions merges the tables of some folders, and yields each session's rows in order.
+func readSessions(dirs []string, yield func(replay.Rows) error) error {
 	var sources []source
 	for _, dir := range dirs {
 		for _, table := range streams() {
@@ -121,16 +123,14 @@ func readInputs(dirs []string, yield func(replay.Rows) error) error {
 		}
 	}
 	for {
-		input := noInput
-		for _, src := range sources {
-			input = min(input, src.next())
-		}
-		if input == noInput {
+		// Of sources at the same input the first wins, and that is a table of sessions.
+		session := slices.MinFunc(sources, func(a, b source) int { return cmp.Compare(a.next().input, b.next().input) }).next()
+		if session.input == noInput {
 			return nil
 		}
 		var rows replay.Rows
 		for _, src := range sources {
-			if err := src.take(input, &rows); err != nil {
+			if err := src.take(session, &rows); err != nil {
 				return err
 			}
 		}

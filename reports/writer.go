@@ -43,7 +43,7 @@ func Create(dir string, run replay.RunRow) (*Writer, error) {
 	return w, nil
 }
 
-// Add takes the rows of one input file. Inputs must come in order.
+// Add takes the rows of one session. Inputs must come in order.
 func (w *Writer) Add(rows replay.Rows) error {
 	for _, sink := range w.sinks {
 		if err := sink.write(&rows); err != nil {

@@ -43,19 +43,27 @@ func isSecretName(name []byte) bool {
 		"accesstoken", "refreshtoken", "authtoken", "apitoken", "sessiontoken", "bottoken", "privatetoken")
 }
 
+// isPlainToken reports whether text ends in the name "token", which lexers and
+// currencies use too, so that the value must look the part.
+func isPlainToken(text []byte) bool {
+	at := len(text) - len("token")
+	return at >= 0 && hasPrefixFold(text[at:], "token") && (at == 0 || !keyChars()[text[at-1]] || isEscaped(text, at-1))
+}
+
 func hasAnySuffix(word string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) })
 }
 
 // isSecretMember judges a JSON member whose value is a string.
 func isSecretMember(name, value []byte) bool {
-	if len(value) < leastRandom || len(name) < len("secret") {
+	if len(value) < leastRandom || len(name) < len("token") {
 		return false
 	}
 	if hasPrefixFold(name, "authorization") {
 		return credential(value, 0).end > 0
 	}
-	return quotedChars().skip(value, 0) == len(value) && isRandom(value) && isSecretName(name)
+	return quotedChars().skip(value, 0) == len(value) && isRandom(value) &&
+		(isSecretName(name) || isPlainToken(name) && isOpaque(value))
 }
 
 // assignment matches the value in NAME=value and "name": "value", where the
@@ -67,7 +75,8 @@ func assignment(ending string) func([]byte, int) span {
 		}
 		nameEnd := at + len(ending)
 		start, quoted, ok := valueAfter(text, nameEnd)
-		if !ok || !isSecretName(text[:nameEnd]) {
+		plain := ok && isPlainToken(text[:nameEnd])
+		if !ok || !plain && !isSecretName(text[:nameEnd]) {
 			return span{}
 		}
 		chars := bareChars()
@@ -78,7 +87,7 @@ func assignment(ending string) func([]byte, int) span {
 		end := chars.skip(text[:min(start+longest, len(text))], start)
 		// Unquoted, it may be code: password = sha256(input), key = config.v2.key.
 		isCode := !quoted && (hasPrefix(text[end:], "(") || hasPrefix(text[end:], "[") || text[start-1] == ' ' && isExpression(text[start:end]))
-		if isCode || !isRandom(text[start:end]) {
+		if isCode || !isRandom(text[start:end]) || plain && !isOpaque(text[start:end]) {
 			return span{end, end}
 		}
 		return span{start, end}

@@ -47,11 +47,13 @@ var secrets = []string{
 	"Cookie: theme=dark; session=«" + random + "; csrf=" + random + "»; lang=en", "set-cookie: sid=«" + random + "»; HttpOnly",
 	"STRIPE_KEY=«" + random + "»\nDB_PASS=«correct9horse»\nSECRET_KEY_BASE=«" + random + "»",
 	"'password' => '«correct9horse»'", `password := "«correct9horse»"`, "client-key-data: «" + random + "==»",
+	`{"token": "«` + random + `»"}`, "token: «" + random + "»",
 	"é 😀 «ghp_" + random + "» 中",
 }
 
 var innocents = []string{
-	`{"max_tokens": 4096, "nextPageToken": "` + random + `", "token": "` + random + `", "sort_key": "` + random + `"}`,
+	`{"max_tokens": 4096, "nextPageToken": "` + random + `", "token": "identifier2", "sort_key": "` + random + `"}`,
+	`{"token": "0x` + random + `"}`,
 	"NEXT_PAGE_TOKEN=" + random, "PUBLIC_KEY=" + random, "CACHE_KEY=build-linux-v2", "?page_token=" + random, "first_pass=attempt12",
 	"login --password-stdin --token $TOKEN --secret id=npm2", "docker run -u 1000:1000 app", `curl -u "me:$TOKEN" host`, "Cookie: theme=dark; lang=en",
 	"task-list-item-checkbox-container-large", "sk-fading-circle-spinner-large",
@@ -98,6 +100,7 @@ func TestJSON(t *testing.T) {
 	for _, marked := range []string{
 		`["\u00e9\ud83d\ude00\ud800 «\u0067hp_` + random + `» \/"]`,
 		`{"url":"https:\/\/me:«s3\u0026cret»@host\/"}`,
+		`{"token":"«` + random + `»"}`,
 		`{"password" : "«correct9horse»","Authorization":"«Basic dXNlcjpwYXNz»"}`,
 		`{"max_tokens":"12345678a","nextPageToken":"` + random + `","required":["password","another1value"]}`,
 	} {

@@ -8,7 +8,10 @@ import "bytes"
 // its place alone does not.
 const leastOpaque = 16
 
-func isOpaque(value []byte) bool { return isRandom(value) && longestRun(value) >= leastOpaque }
+// isOpaque leaves out addresses, which start with 0x.
+func isOpaque(value []byte) bool {
+	return isRandom(value) && longestRun(value) >= leastOpaque && !hasPrefix(value, "0x")
+}
 
 // flagValue matches the value in --password VALUE and --token=VALUE.
 func flagValue(flag string) func([]byte, int) span {
@@ -26,7 +29,7 @@ func flagValue(flag string) func([]byte, int) span {
 	}
 }
 
-// opaqueAfter matches a long random value that follows a lead, such as "?token=".
+// opaqueAfter matches a long random value that follows a lead, such as "&sig=".
 func opaqueAfter(lead string) func([]byte, int) span {
 	return func(text []byte, at int) span {
 		if !hasPrefix(text[at:], lead) {

@@ -26,7 +26,7 @@ func rules() []rule {
 	for _, flag := range []string{"--password", "--token", "--secret", "--api-key", "--access-token", "--client-secret"} {
 		all = append(all, rule{flag, flagValue(flag)})
 	}
-	for _, lead := range []string{"?token=", "&token=", "&sig=", "-Signature=", "_KEY=", "_KEY_BASE=", "client-key-data: "} {
+	for _, lead := range []string{"&sig=", "-Signature=", "_KEY=", "_KEY_BASE=", "client-key-data: "} {
 		all = append(all, rule{lead, opaqueAfter(lead)})
 	}
 	for _, ending := range []string{"password", "passwd", "passphrase", "_pass", "_pwd", "secret", "token", "key"} {

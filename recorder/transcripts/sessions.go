@@ -38,6 +38,9 @@ func (c Catalog) Sessions(file recorder.File) iter.Seq2[*recorder.Session, error
 					line.Msg, line.Text = redact.JSON(line.Msg), redact.Text(line.Text)
 				}
 				p.size += len(line.Msg) + len(line.Text) + lineOverhead
+				if line.From == recorder.FromServer {
+					p.size += callOverhead
+				}
 				p.Add(line, number)
 				return nil
 			}, nil
@@ -63,6 +66,9 @@ func (c Catalog) Sessions(file recorder.File) iter.Seq2[*recorder.Session, error
 
 // lineOverhead is roughly what a session keeps for a line besides its bytes.
 const lineOverhead = 256
+
+// callOverhead is roughly what replay keeps for a call: its rows under every strategy.
+const callOverhead = 4 << 10
 
 type parts struct {
 	*recorder.Builder

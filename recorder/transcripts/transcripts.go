@@ -121,6 +121,8 @@ func detect(lines *recorder.Scanner) (format, []byte, error) {
 		return format{}, nil, lines.Fault(errCassette)
 	} else if fault != nil && err == nil {
 		unknown = fmt.Errorf("%w: the line is not one whole JSON object", unknown)
+	} else if errors.Is(err, io.EOF) {
+		unknown = fmt.Errorf("%w: the file is empty", unknown)
 	}
 	for n := 0; n < maxPreamble && err == nil; n++ {
 		members, _ := jsontree.ParseObject(line)
