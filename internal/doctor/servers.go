@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tare/tare/internal/hosts"
+	"github.com/tare/tare/internal/proxy"
 	"github.com/tare/tare/recorder/redact"
 )
 
@@ -131,7 +132,7 @@ func (v *visit) listTools(ctx context.Context, version string, stderr *tail) err
 	}
 	cmd := exec.Command(v.Command[0], args...) //nolint:noctx // the transport ends it gently, so that tare ends its server
 	cmd.Env, cmd.Dir, cmd.Stderr, cmd.WaitDelay = v.Env, v.Dir, stderr, time.Second
-	client := mcp.NewClient(&mcp.Implementation{Name: "tare-doctor", Version: version}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: proxy.DoctorClient, Version: version}, nil)
 	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: cmd, TerminateDuration: time.Second}, nil)
 	if err != nil {
 		return err

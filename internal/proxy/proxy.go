@@ -11,6 +11,7 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"runtime"
@@ -69,7 +70,7 @@ type session struct {
 	cores  chan struct{} // keeps a crowd of results from running each other past the time limit
 
 	mu      sync.Mutex
-	host    strategies.Host
+	client  string              // its name in initialize
 	pending map[string]*awaited // by request id
 }
 
@@ -128,7 +129,7 @@ func (s *session) Write(m *wire.Message) error {
 	switch m.Method {
 	case "initialize":
 		s.mu.Lock()
-		s.host = strategies.HostOf(jsontree.Unquote(m.Param("clientInfo", "name")))
+		s.client = jsontree.Unquote(m.Param("clientInfo", "name"))
 		s.mu.Unlock()
 	case "tools/list":
 		s.await(m, func(response *wire.Message) { s.send(s.shapeList(m, response)) })
@@ -142,15 +143,15 @@ func (s *session) Write(m *wire.Message) error {
 	return s.server.Write(m)
 }
 
-// caller tells the host from a modern request's _meta, or else from initialize.
-func (s *session) caller(params jsontree.Object) Caller {
+// clientName is in a modern request's _meta, or else was in initialize.
+func (s *session) clientName(params jsontree.Object) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	caller := Caller{Identity: s.Identity, Session: s.id, Host: s.host}
-	if client := params.Text("_meta", wire.MetaClientInfo, "name"); client != "" {
-		caller.Host = strategies.HostOf(client)
-	}
-	return caller
+	return cmp.Or(params.Text("_meta", wire.MetaClientInfo, "name"), s.client)
+}
+
+func (s *session) caller(params jsontree.Object) Caller {
+	return Caller{Identity: s.Identity, Session: s.id, Host: strategies.HostOf(s.clientName(params))}
 }
 
 // await has the response to a request handled, on the reading goroutine.

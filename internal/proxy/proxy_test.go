@@ -363,3 +363,15 @@ func TestTheShellHintIsBooked(t *testing.T) {
 		t.Errorf("%d tokens became %d, booked as %+v", count(text), count(view), e)
 	}
 }
+
+func TestTheDoctorsListIsNotBooked(t *testing.T) {
+	r := newRig(t, "")
+	client, server := r.session(Options{})
+	client.Ask(0, "initialize", `"clientInfo":{"name":"tare-doctor"}`)
+	server.Expect()
+	client.Ask(1, "tools/list", "")
+	server.Reply(server.Expect(), `"tools":[%s]`, searchTool)
+	if client.Expect("expand_content"); len(r.entries()) > 0 {
+		t.Errorf("booked %+v", r.entries())
+	}
+}

@@ -18,6 +18,9 @@ import (
 // listWait is how long a call waits for a tool list that the client never asked for.
 const listWait = 3 * time.Second
 
+// DoctorClient is the name of tare's own check. No model sees its lists, so they are not booked.
+const DoctorClient = "tare-doctor"
+
 // A catalog holds a server's tools as it listed them.
 type catalog struct {
 	fetching sync.Mutex
@@ -157,7 +160,7 @@ func (s *session) shapeList(request, response *wire.Message) *wire.Message {
 	if bytes.Equal(list, strategies.ToolsJSON(tools)) {
 		return response
 	}
-	if s.Discovery == nil && s.catalog.firstSight(cursor) {
+	if s.Discovery == nil && s.clientName(params) != DoctorClient && s.catalog.firstSight(cursor) {
 		s.saver.ledger.addListing(caller, s.Server, tools, shown)
 	}
 	return response.With(list, "result", "tools")
