@@ -33,7 +33,7 @@ func (b *bench) start() {
 func (b *bench) commands() {
 	dir := b.folder()
 	report, baseline := filepath.Join(dir, "report"), filepath.Join(dir, "baseline.json")
-	corpus, transcript := b.bundledCorpus(), write(dir, "session.jsonl", transcript(0))
+	corpus, transcript := b.bundledCorpus(), write(dir, "session.jsonl", transcript(transcriptBytes, 0))
 	output := fmt.Sprintf(`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"make"},`+
 		`"tool_response":{"stdout":%s,"stderr":"","interrupted":false,"isImage":false}}`, jsontree.Quote(logLines.text(25_000, 0)))
 

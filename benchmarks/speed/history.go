@@ -19,7 +19,7 @@ const transcriptBytes = 500_000
 
 // transcript returns a session as Claude Code logs it. Most results are short
 // and a few are long, and the agent quotes from each.
-func transcript(seed int) string {
+func transcript(size, seed int) string {
 	r := rand.New(rand.NewPCG(uint64(seed), 0))
 	var log strings.Builder
 	lines := 0
@@ -30,7 +30,7 @@ func transcript(seed int) string {
 			seed, lines-1, role, message, lines, moment(seed*1000+lines).Format(time.RFC3339), more)
 	}
 	said := phrase(r, 20)
-	for turn := 0; log.Len() < transcriptBytes; turn++ {
+	for turn := 0; log.Len() < size; turn++ {
 		if turn%10 == 0 {
 			line("user", fmt.Sprintf(`"content":%q`, phrase(r, 30)), "")
 		}
@@ -53,7 +53,7 @@ func transcript(seed int) string {
 func (b *bench) transcripts(megabytes int) string {
 	dir := b.folder()
 	for i := range max(1, megabytes*1_000_000/transcriptBytes) {
-		write(dir, fmt.Sprintf("session-%d.jsonl", i), transcript(i))
+		write(dir, fmt.Sprintf("session-%d.jsonl", i), transcript(transcriptBytes, i))
 	}
 	return dir
 }
@@ -92,4 +92,9 @@ func (b *bench) history() {
 	row("`replay` "+what, took[1], tenth, took[0], 12)
 	memoryRow("its peak memory", median(many.peak), tenth, median(few.peak), 1.5)
 	memoryRow("its peak memory", median(many.peak), "the limit", 400, 1)
+
+	short, long := b.replaying(write(b.folder(), "short.jsonl", transcript(1_500_000, 0))), b.replaying(write(b.folder(), "long.jsonl", transcript(15_000_000, 0)))
+	took = race(3, short.run, long.run)
+	row("`replay` of one 15 MB transcript", took[1], "a tenth of it", took[0], 12)
+	memoryRow("its peak memory", median(long.peak), "the limit", 400, 1)
 }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -20,7 +21,7 @@ func (r Redactor) JSON(data []byte) []byte {
 		raw := data[literal.start:literal.end]
 		text := raw
 		if bytes.IndexByte(raw, '\\') >= 0 {
-			scratch = unescape(scratch[:0], raw)
+			scratch = unescape(slices.Grow(scratch[:0], len(raw)), raw)
 			text = scratch
 		}
 		found := r.find(text)

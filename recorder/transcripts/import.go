@@ -153,7 +153,7 @@ func (j *importJob) open(header recorder.Header) (sink, error) {
 	}
 	header.Name = j.name + strings.TrimPrefix(header.Name, recorder.Stem(j.file.Path))
 	header.Source, header.SourceBytes = j.source, j.file.Size
-	d := draft{bufio.NewWriterSize(file, 16<<10), file, filepath.Join(j.dir, header.Name+".jsonl")}
+	d := draft{bufio.NewWriterSize(file, 64<<10), file, filepath.Join(j.dir, header.Name+".jsonl")}
 	j.drafts = append(j.drafts, d)
 	_, err = d.Write(recorder.AppendHeader(nil, header, j.redactor))
 	return func(line recorder.Line, number int) error {
