@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +40,9 @@ searched. Importing again adds only what is new.`,
 			if err != nil {
 				return err
 			}
+			// An import holds little and drops much, so by default it would spend a third of its time collecting.
+			debug.SetGCPercent(400)
+			debug.SetMemoryLimit(256 << 20)
 			report, err := transcripts.Import(files, dir, redact.New(os.Environ()))
 			if err != nil {
 				return err
