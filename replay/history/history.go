@@ -158,29 +158,58 @@ func (t *trial) score(s Score, compressed cards.Compressed) Score {
 	view.read(compressed.Text)
 	s.InView = len(view.seen)
 
-	type search struct{ handle, query string }
+	hidden := slices.DeleteFunc(slices.Clone(t.recalls), func(recall mine.Recall) bool {
+		return view.seen[recall.Value] || t.stepAt[recall.Source] >= len(t.past.Steps)
+	})
+	if len(hidden) == 0 {
+		return s
+	}
+	searchFor := func(recall mine.Recall) search {
+		return search{compressed.Handles[t.stepAt[recall.Source]], recall.Question}
+	}
+	tried, stride := sample(hidden, searchFor)
 	searched := map[search]bool{}
 	missed := map[int]bool{}
-	for _, recall := range t.recalls {
-		step := t.stepAt[recall.Source]
-		if view.seen[recall.Value] || step >= len(t.past.Steps) {
-			continue
-		}
-		if next := (search{compressed.Handles[step], recall.Question}); !searched[next] {
+	for _, recall := range tried {
+		if next := searchFor(recall); !view.seen[recall.Value] && !searched[next] {
 			searched[next] = true
 			reply := t.expander.Expand(t.ctx, jsontree.Object{
 				{Name: "handle", Value: jsontree.Quote(next.handle)}, {Name: "query", Value: jsontree.Quote(next.query)},
 			}.JSON()).Result.Text()
 			view.read(reply)
-			s.Fetched, s.Trips = s.Fetched+t.counter.Count(reply), s.Trips+1
+			s.Fetched, s.Trips = s.Fetched+stride*t.counter.Count(reply), s.Trips+stride
 		}
-		if !view.seen[recall.Value] && !missed[step] {
+		if step := t.stepAt[recall.Source]; !view.seen[recall.Value] && !missed[step] {
 			missed[step] = true
-			s.Fetched, s.Trips = s.Fetched+t.past.Size(step), s.Trips+1
+			s.Fetched, s.Trips = s.Fetched+stride*t.past.Size(step), s.Trips+stride
 		}
 	}
-	s.OneSearch = len(view.seen) - s.InView
+	for _, recall := range tried {
+		if view.seen[recall.Value] {
+			s.OneSearch++
+		}
+	}
+	s.OneSearch = s.OneSearch * len(hidden) / len(tried)
 	return s
+}
+
+type search struct{ handle, query string }
+
+// maxSearches keeps the time linear: a search may read the whole history, and
+// a longer history calls for more of them.
+const maxSearches = 32
+
+// sample returns the recalls of every stride-th search, so that there are at
+// most maxSearches.
+func sample(recalls []mine.Recall, searchFor func(mine.Recall) search) (kept []mine.Recall, stride int) {
+	order := map[search]int{}
+	for _, recall := range recalls {
+		if _, known := order[searchFor(recall)]; !known {
+			order[searchFor(recall)] = len(order)
+		}
+	}
+	stride = (len(order) + maxSearches - 1) / maxSearches
+	return slices.DeleteFunc(slices.Clone(recalls), func(recall mine.Recall) bool { return order[searchFor(recall)]%stride != 0 }), stride
 }
 
 // A view is the recalled values that the model has been shown.

@@ -55,3 +55,22 @@ func TestOnlyTheStartOfAnEndlessContextIsScored(t *testing.T) {
 		t.Errorf("took %d events, and cut at %d", len(events), cut)
 	}
 }
+
+func TestLongSessionIsScoredOnASample(t *testing.T) {
+	const tickets = 3 * maxSearches
+	var results, named []string
+	for i := range tickets {
+		named = append(named, fmt.Sprint("BIKE-", 1000+i))
+		results = append(results, "The lock is in ticket "+named[i]+".\n"+strings.Repeat("Nothing of note here.\n", 40))
+	}
+	for range tickets + 1 {
+		results = append(results, "ok")
+	}
+	scores, err := Scores(t.Context(), sessionOf(strings.Join(named, " "), results...), []string{"mask"}, tokens.Counter{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s := scores[0]; s.Values != tickets || s.OneSearch != tickets || s.Trips != tickets {
+		t.Errorf("got %+v, want a trip for each of %d values", s, tickets)
+	}
+}
