@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,6 +79,7 @@ func (b *bench) sideBySide(measure func(s server, direct, proxied *client)) {
 
 func (b *bench) largeResult() {
 	b.sideBySide(func(s server, direct, proxied *client) {
+		// No earlier group has used the library, so it loads here too.
 		first := addedTo(s, direct, proxied, jsonRows, 100_000)(-1)
 		row("a proxy's first 100 KB, which loads the vocabulary", first, "tiktoken-go loads and counts it", libraryCount(jsonRows.text(100_000, -1)), noTarget)
 		for _, f := range formats {
@@ -100,10 +100,9 @@ func (b *bench) resultGrowth() {
 					return added(round)
 				}
 			}
-			small := race(15, rested(100_000))
-			took := race(3, rested(1_000_000), rested(10_000_000))
-			row("10 MB of "+f.name+", added by `proxy`", took[1], "1 MB", took[0], 12)
-			row("10 MB of "+f.name+", added by `proxy`", took[1], "100 KB", small[0], 120)
+			took := race(5, rested(100_000), rested(1_000_000), rested(10_000_000))
+			row("10 MB of "+f.name+", added by `proxy`", took[2], "1 MB", took[1], 12)
+			row("the same", took[2], "100 KB", took[0], 120)
 		}
 	})
 }
@@ -114,7 +113,7 @@ func (b *bench) idleMemory() {
 	defer c.close()
 	idle := func(after string) {
 		time.Sleep(3 * time.Second)
-		memoryRow(fmt.Sprintf("idle `proxy`, after %s", after), memory(c.process, "VmRSS"), "the limit", 40, 1)
+		memoryRow("idle `proxy`, after "+after, memory(c.process, "VmRSS"), "the limit", 40, 1)
 	}
 	idle("`tools/list`")
 	race(3000, c.call)

@@ -31,7 +31,6 @@ var groups = []group{
 	{"start", (*bench).start},
 	{"call", (*bench).smallCall},
 	{"result", (*bench).largeResult},
-	{"growth", (*bench).resultGrowth},
 	{"memory", (*bench).idleMemory},
 	{"tokens", (*bench).tokens},
 	{"replay", (*bench).replay},
@@ -39,6 +38,7 @@ var groups = []group{
 	{"tools", (*bench).tools},
 	{"ledger", (*bench).ledger},
 	{"commands", (*bench).commands},
+	{"growth", (*bench).resultGrowth},
 }
 
 func main() {

@@ -37,9 +37,11 @@ func (s server) after(words ...string) []string {
 func serve(dir string) {
 	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
 		request := must(jsontree.ParseObject(requests.Bytes()))
-		if id := request.Get("id"); id == nil {
+		id := request.Get("id")
+		if id == nil {
 			continue
-		} else if result, err := os.ReadFile(filepath.Join(dir, path.Base(request.Text("method")))); err != nil {
+		}
+		if result, err := os.ReadFile(filepath.Join(dir, path.Base(request.Text("method")))); err != nil {
 			fmt.Printf(`{"jsonrpc":"2.0","id":%s,"error":{"code":-32601,"message":"no such method"}}`+"\n", id)
 		} else {
 			fmt.Printf(`{"jsonrpc":"2.0","id":%s,"result":%s}`+"\n", id, result)
