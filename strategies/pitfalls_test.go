@@ -49,6 +49,13 @@ func TestACutFallsBetweenCharacters(t *testing.T) {
 	}
 }
 
+func TestOneLongLineIsCountedInCharacters(t *testing.T) {
+	const size = 100_000
+	shaped := saver(t, "default").ShapeResult(query, strategies.TextResult(strings.Repeat("wörd ", size/5))).Result
+	shown := strings.TrimPrefix(shaped.Blocks[0].Text, "[part of line 1]\n")
+	wantAll(t, shaped.Blocks[1].Text, fmt.Sprintf("Left out: %d of %d characters.", size-utf8.RuneCountInString(shown), size))
+}
+
 func TestTheSameResultIsShownAgain(t *testing.T) {
 	s := saver(t, "default")
 	for range 2 {

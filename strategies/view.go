@@ -1,7 +1,6 @@
 package strategies
 
 import (
-	"fmt"
 	"math"
 	"strings"
 
@@ -65,8 +64,7 @@ func (r *rendering) excerpt(selection *excerpt.Selection) Result {
 
 // hidden says what a selection leaves out.
 func (r *rendering) hidden(selection *excerpt.Selection) []string {
-	hidden, total := selection.HiddenLines()
-	what := fmt.Sprintf("%d of %d lines", hidden, total)
+	what := selection.Hidden()
 	if !r.isUnchanged() {
 		what += " (at …)"
 	}

@@ -36,27 +36,6 @@ func New(doc *document.Document, count func(string) int) *Selection {
 // Len returns the number of units chosen.
 func (s *Selection) Len() int { return len(s.chosen) }
 
-// HiddenLines counts the document's lines that are not shown in full, and all of them.
-func (s *Selection) HiddenLines() (hidden, total int) {
-	counted := false // the line so far is hidden
-	for i, unit := range s.doc.Units {
-		lines := strings.Count(unit.Text, "\n")
-		if i == len(s.doc.Units)-1 && (unit.Text == "" || strings.HasSuffix(unit.Text, "\n")) {
-			lines-- // nothing follows the last newline
-		}
-		if !unit.Continues {
-			total, counted = total+1, false
-		}
-		total += lines
-		if !s.chosen[i] {
-			if hidden += lines; !counted {
-				hidden, counted = hidden+1, true
-			}
-		}
-	}
-	return hidden, total
-}
-
 // cost returns the tokens that adding a unit would add.
 func (s *Selection) cost(unit int) int {
 	tokens := 0
