@@ -276,3 +276,12 @@ func TestALongSessionStreamsInParts(t *testing.T) {
 		t.Errorf("%d rows came at once, and the run gave %+v, %v", most, tally, err)
 	}
 }
+
+func TestDefaultWinsUnderEveryHost(t *testing.T) {
+	for _, host := range []string{"text", "claude-code", "codex", "vscode", "openclaw"} {
+		_, tally := run(t, Options{Paths: []string{corpus}, Host: host, Candidates: Builtin("minify", compactName, defaultName)})
+		if ranking := tally.Summary(); ranking[0].Name != defaultName || !ranking[0].Winner || ranking[2].Lost > 0 {
+			t.Errorf("under %s: %+v", host, ranking)
+		}
+	}
+}

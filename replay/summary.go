@@ -58,7 +58,7 @@ func (t *Tally) Summary() []SummaryRow {
 		return cmp.Or(count(a.Lost > 0)-count(b.Lost > 0), a.CostTokens-b.CostTokens)
 	})
 	for i := range rows {
-		rows[i].Winner = i == 0 && rows[i].Lost == 0
+		rows[i].Winner = i == 0 && rows[i].Lost == 0 && rows[i].Calls > 0
 		rows[i].TiedWithNext = i+1 < len(rows) && len(t.samples) > 1 && tied(nets[rows[i].Name], nets[rows[i+1].Name])
 	}
 	return rows

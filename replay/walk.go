@@ -19,11 +19,15 @@ type subject struct {
 	bare     *memo[string]
 	files    *memo[*spillFile]
 	digest   func() *digest
+	unsorted func() *digest // of the original as the server ordered it; nil unless the host sorts keys
 }
 
 func newSubject(call *recorder.Call, host strategies.Host, tokens *memo[int]) *subject {
 	s := &subject{call: call, host: host, original: host.Shows(call.Result), tokens: tokens, bare: newMemo(bare), files: newMemo(newSpillFile)}
 	s.digest = sync.OnceValue(func() *digest { return newDigest(s.original) })
+	if host == strategies.OpenClaw && call.Result.Structured != nil {
+		s.unsorted = sync.OnceValue(func() *digest { return newDigest(string(call.Result.Structured) + "\n" + call.Result.Text()) })
+	}
 	return s
 }
 
@@ -45,11 +49,19 @@ func (s *subject) holds(n need) bool {
 }
 
 func (s *subject) goal(n need) goal {
-	if n.Kind == kindWhole {
-		return s.digest().goal()
+	switch {
+	case n.Kind != kindWhole:
+		return newEvidenceGoal(n.Evidence, s.bare)
+	case s.unsorted != nil: // the order of keys decides which words stand near each other
+		return eitherGoal{s.digest().goal(), s.unsorted().goal()}
 	}
-	return newEvidenceGoal(n.Evidence, s.bare)
+	return s.digest().goal()
 }
+
+// eitherGoal is met once one of its goals is.
+type eitherGoal [2]goal
+
+func (g eitherGoal) met(reply string) bool { return g[0].met(reply) || g[1].met(reply) }
 
 // A walk is the steps that it took to meet a need.
 type walk struct {
