@@ -103,4 +103,6 @@ const queryParams = `{"name":"query","arguments":{"q":"latest"}}`
 func (c *client) call(int) time.Duration { return c.request("tools/call", queryParams, `"content"`) }
 
 // shapedCall is like call, for a result that must come back behind a handle.
-func (c *client) shapedCall(int) time.Duration { return c.request("tools/call", queryParams, "handle=") }
+func (c *client) shapedCall(int) time.Duration {
+	return c.request("tools/call", queryParams, "handle=")
+}
