@@ -23,10 +23,6 @@ import (
 // MinCalls is the length under which a context has no past worth compressing.
 const MinCalls = 5
 
-// maxTurns is as much of a context as is scored. Each value out of view takes a
-// search of the whole past, so the work grows with the square of the turns.
-const maxTurns = 500
-
 // Names returns the ways of compressing history.
 func Names() []string { return []string{"mask", "cards"} }
 
@@ -93,10 +89,6 @@ func stop(session *recorder.Session) (events []recorder.Event, cut, now int) {
 		var ends []int // of turns: after a result that the model speaks next to
 		calls, last := 0, 0
 		for i, event := range context {
-			if len(ends) == maxTurns {
-				context = context[:i]
-				break
-			}
 			switch event.Kind {
 			case recorder.CallAnswered:
 				calls, last = calls+1, i+1

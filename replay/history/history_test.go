@@ -46,16 +46,6 @@ func TestShortSessionIsNotScored(t *testing.T) {
 	}
 }
 
-func TestOnlyTheStartOfAnEndlessContextIsScored(t *testing.T) {
-	var session recorder.Session
-	for range 4 * maxTurns {
-		session.Events = append(session.Events, recorder.Event{Kind: recorder.CallSent}, recorder.Event{Kind: recorder.CallAnswered})
-	}
-	if events, cut, _ := stop(&session); len(events) != 2*maxTurns+1 || cut != maxTurns {
-		t.Errorf("took %d events, and cut at %d", len(events), cut)
-	}
-}
-
 func TestLongSessionIsScoredOnASample(t *testing.T) {
 	const tickets = 3 * maxSearches
 	var results, named []string
