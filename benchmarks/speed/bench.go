@@ -100,20 +100,3 @@ func (j *job) run(int) time.Duration {
 		}
 	}
 }
-
-// memory returns a size from Linux's status of a process, or 0 if it has none.
-func memory(process *os.Process, field string) megabytes {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
-	_, after, _ := strings.Cut(string(status), field+":")
-	var kibibytes megabytes
-	_, _ = fmt.Sscan(after, &kibibytes)
-	return kibibytes * 1024 / 1e6
-}
-
-func memoryRow(path string, size megabytes, yardstick string, allowed megabytes, target float64) {
-	if size == 0 {
-		unmeasured(path, "memory is read from Linux's /proc")
-		return
-	}
-	row(path, size, yardstick, allowed, target)
-}

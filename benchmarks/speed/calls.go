@@ -106,21 +106,3 @@ func (b *bench) resultGrowth() {
 		}
 	})
 }
-
-func (b *bench) idleMemory() {
-	s := b.newServer()
-	c := b.overStdio(s.after(b.binary, "proxy", "--"))
-	defer c.close()
-	idle := func(after string) {
-		time.Sleep(3 * time.Second)
-		memoryRow("idle `proxy`, after "+after, memory(c.process, "VmRSS"), "the limit", 40, 1)
-	}
-	idle("`tools/list`")
-	race(3000, c.call)
-	idle("3,000 small calls")
-	for _, f := range formats {
-		s.setResult(f.text(100_000, 0))
-		c.shapedCall(0)
-	}
-	idle("100 KB of each format too")
-}

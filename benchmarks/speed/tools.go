@@ -33,6 +33,11 @@ func goTools(n int) (list string, queries []string) {
 	return "[" + strings.Join(tools, ",") + "]", queries
 }
 
+// smartly starts a session with a server in smart mode.
+func (b *bench) smartly(s server) *client {
+	return b.overStdio(s.after(b.binary, "proxy", "--smart", "--name", "speed", "--"))
+}
+
 func (c *client) search(query string) time.Duration {
 	return c.request("tools/call", fmt.Sprintf(`{"name":"find_relevant_tools","arguments":{"query":%s}}`, jsontree.Quote(query)), "speed__")
 }
@@ -43,15 +48,14 @@ func (b *bench) tools() {
 		list, queries := goTools(n)
 		s := b.newServer()
 		s.setTools(list)
-		smartly := s.after(b.binary, "proxy", "--smart", "--name", "speed", "--")
-		full, smart := b.overStdio(s.after(b.binary, "proxy", "--")), b.overStdio(smartly)
+		full, smart := b.overStdio(s.after(b.binary, "proxy", "--")), b.smartly(s)
 		defer full.close()
 		defer smart.close()
 		listings = append(listings, func(int) time.Duration { return full.list() })
 		searches = append(searches, func(round int) time.Duration { return smart.search(queries[round*7%len(queries)]) })
 		firstSearches = append(firstSearches, func(round int) time.Duration {
 			start := time.Now()
-			c := b.overStdio(smartly)
+			c := b.smartly(s)
 			defer c.close()
 			c.search(queries[round])
 			return time.Since(start)
