@@ -285,3 +285,12 @@ func TestDefaultWinsUnderEveryHost(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrappersKeyIsNotNeeded(t *testing.T) {
+	content := jsontree.Quote(strings.Repeat("the same few words ", 100))
+	wrapped := fmt.Sprintf(`{"content":[{"type":"text","text":%s}],"structuredContent":{"result":%[1]s}}`, content)
+	rows, _ := run(t, Options{Paths: cassette(t, "", exchange("s", 1, wrapped)), Host: "openclaw", Candidates: Builtin(compactName)})
+	if row := rows.Needs[0]; row.MetBy != rungView || row.View >= row.Original {
+		t.Errorf("got %+v", row)
+	}
+}

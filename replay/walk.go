@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/recorder"
 	"github.com/tare/tare/strategies"
 )
@@ -19,16 +20,33 @@ type subject struct {
 	bare     *memo[string]
 	files    *memo[*spillFile]
 	digest   func() *digest
-	unsorted func() *digest // of the original as the server ordered it; nil unless the host sorts keys
+	sent     func() *digest // of [asSent], if there is one
 }
 
 func newSubject(call *recorder.Call, host strategies.Host, tokens *memo[int]) *subject {
 	s := &subject{call: call, host: host, original: host.Shows(call.Result), tokens: tokens, bare: newMemo(bare), files: newMemo(newSpillFile)}
 	s.digest = sync.OnceValue(func() *digest { return newDigest(s.original) })
-	if host == strategies.OpenClaw && call.Result.Structured != nil {
-		s.unsorted = sync.OnceValue(func() *digest { return newDigest(string(call.Result.Structured) + "\n" + call.Result.Text()) })
+	if text := asSent(call.Result, host); text != "" {
+		s.sent = sync.OnceValue(func() *digest { return newDigest(text) })
 	}
 	return s
+}
+
+// asSent returns the content of a result that the host shows in another shape:
+// under a wrapper's key, which is no content, or with sorted keys, which puts
+// other words near each other. For any other result it returns "".
+func asSent(result strategies.Result, host strategies.Host) string {
+	if result.Structured == nil || host == strategies.TextHost {
+		return ""
+	}
+	text := result.Text()
+	if members, _ := jsontree.ParseObject(result.Structured); len(members) == 1 && text != "" && jsontree.Unquote(members[0].Value) == text {
+		return text
+	}
+	if host == strategies.OpenClaw {
+		return string(result.Structured) + "\n" + text
+	}
+	return ""
 }
 
 // asked returns the call as a strategy gets it.
@@ -52,8 +70,8 @@ func (s *subject) goal(n need) goal {
 	switch {
 	case n.Kind != kindWhole:
 		return newEvidenceGoal(n.Evidence, s.bare)
-	case s.unsorted != nil: // the order of keys decides which words stand near each other
-		return eitherGoal{s.digest().goal(), s.unsorted().goal()}
+	case s.sent != nil:
+		return eitherGoal{s.digest().goal(), s.sent().goal()}
 	}
 	return s.digest().goal()
 }

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -37,6 +38,21 @@ func Imported(report transcripts.Report, dir string) Table {
 		}
 	}
 	return t
+}
+
+// Shelf lists the sessions in a folder. A damaged file does not hide the others.
+func Shelf(dir string) (Table, error) {
+	files, err := recorder.Find(dir)
+	t := Table{Header: []string{"file", "client", "calls"}, Names: 2}
+	for _, file := range files {
+		for session, fault := range (transcripts.Catalog{}).Sessions(file) {
+			if err = errors.Join(err, fault); fault == nil {
+				t.Add(file.Path, session.Client, Count(len(session.Calls)))
+			}
+		}
+	}
+	t.Notes = []string{fmt.Sprintf("%s in %s. Name a file to see its calls.", Plural(len(t.Rows), "session"), dir)}
+	return t, err
 }
 
 // Contents lists a session's calls, numbered from first, and sums up the rest.

@@ -104,12 +104,9 @@ func (f *scoreFlags) with(cmd *cobra.Command, paths []string, use func(*replay.R
 		}
 		o.Paths = []string{dir}
 	case len(paths) == 0:
-		own, err := home.Path("cassettes")
+		own, err := ownCassettes()
 		if err != nil {
 			return err
-		}
-		if _, err := os.Stat(own); errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("no cassettes in %s yet; make some with 'tare record' or 'tare import', or try --demo", own)
 		}
 		o.Paths = []string{own}
 	}
@@ -129,4 +126,16 @@ func (f *scoreFlags) with(cmd *cobra.Command, paths []string, use func(*replay.R
 	bar.ChangeMax64(max(1, r.Size()))
 	defer func() { _ = bar.Clear() }()
 	return use(r)
+}
+
+// ownCassettes returns the folder that record and import write to, if they have.
+func ownCassettes() (string, error) {
+	own, err := home.Path("cassettes")
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(own); errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("no cassettes in %s yet; make some with 'tare record' or 'tare import', or try 'tare replay --demo'", own)
+	}
+	return own, nil
 }
