@@ -171,7 +171,7 @@ func commandTree() *cobra.Command {
 // checkMentions checks the command and the flags of each `tare COMMAND --flag` in some shell code.
 func checkMentions(t *testing.T, place, code string) {
 	t.Helper()
-	mention := regexp.MustCompile(`(?m)(?:^ *|[$|:] |[(='"])tare ([a-z-]+(?: [^\n#|)'"]*(?:'[^'\n]*'[^\n#|)'"]*)*)?)`)
+	mention := regexp.MustCompile(`(?m)(?:^ *|[$|:] |[(='"]|run \./cmd/)tare ([a-z-]+(?: [^\n#|)'"]*(?:'[^'\n]*'[^\n#|)'"]*)*)?)`)
 	quoted := regexp.MustCompile(`'[^']*'`)
 	for _, match := range mention.FindAllStringSubmatch(code, -1) {
 		own, _, _ := strings.Cut(quoted.ReplaceAllString(match[1], "text")+" ", " -- ")
