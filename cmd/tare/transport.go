@@ -62,7 +62,9 @@ func (f *upstreamFlags) addHeaders(endpoint *wire.Endpoint) error {
 		if !ok {
 			return errors.New("--header-env takes Name=VAR")
 		}
-		headers = append(headers, name+": ${"+variable+"}")
+		if value, isSet := os.LookupEnv(variable); value != "" || !isSet { // a host may fill a header with nothing
+			headers = append(headers, name+": ${"+variable+"}")
+		}
 	}
 	for _, header := range headers {
 		name, value, ok := strings.Cut(header, ":")
@@ -72,6 +74,9 @@ func (f *upstreamFlags) addHeaders(endpoint *wire.Endpoint) error {
 		value, err := wire.Expand(value)
 		if err != nil {
 			return err
+		}
+		if strings.TrimSpace(value) == "" {
+			continue
 		}
 		if err := endpoint.AddHeader(name, value); err != nil {
 			return err

@@ -15,8 +15,14 @@ import (
 const mask = `"***"`
 
 var (
+	// Some hosted servers have their key in the URL's path.
+	keyInPath      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s"']*/)[\w=%+-]{24,}`) })
 	commentedValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([:=]\s*)("[^"\n]*"|'[^'\n]*')`) })
 	urlQuery       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s?"']*\?)[^\s"']+`) })
+	// A name and its value: NAME=value, --name value, Name: Bearer value, or JSON in a string.
+	namedValue = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`([\w.-]+)(\\?["']?[ \t]*[=:][ \t]*|[ \t]+)(\\?["']?(?:(?:Bearer|Basic) +)?)([^\s"'\\[{][^\s"'\\]*)`)
+	})
 )
 
 // diff shows the change. People paste it into bug reports, so both sides are masked first.
@@ -37,7 +43,10 @@ func (d *document) masked() []byte {
 	done, end := 0, len(d.Source)
 	for _, value := range append(m.values, jsonc.Edit{Span: jsonc.Span{Start: end, End: end}}) {
 		// Between values, only a comment can look like a setting.
-		between := commentedValue().ReplaceAllString(string(d.Source[done:value.Start]), "${1}"+mask)
+		between := string(d.Source[done:value.Start])
+		if strings.ContainsAny(between, "#/") {
+			between = maskWords(commentedValue().ReplaceAllString(between, "${1}"+mask))
+		}
 		out.WriteString(between + value.Text)
 		done = value.End
 	}
@@ -67,13 +76,44 @@ func (m *masker) walk(n *jsonc.Node, key string, private bool, own redact.Redact
 		}
 	case n.Kind == jsonc.Array:
 		for i, child := range n.Children {
-			flag := n.Children[max(0, i-1)].Text
-			secret := i > 0 && strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && redact.IsSecretVariable(flag)
-			m.walk(child, key, private || secret, own)
+			flag := ""
+			if i > 0 {
+				flag = n.Children[i-1].Text
+			}
+			if flag != "--header-env" { // which names a variable, and holds no value
+				m.walk(child, key, private || takesSecret(flag), own)
+			}
 		}
 	case private || n.Kind == jsonc.String && !slices.Contains(shown, key):
 		m.values = append(m.values, set(n, mask))
 	default:
-		m.values = append(m.values, set(n, urlQuery().ReplaceAllString(own.Text(m.source.Raw(n.Span)), "${1}***")))
+		m.values = append(m.values, set(n, maskWords(own.Text(m.source.Raw(n.Span)))))
 	}
+}
+
+func takesHeader(flag string) bool { return flag == "-H" || flag == "--header" || flag == "--headers" }
+
+// takesSecret reports whether the word after a flag is a header or a credential.
+func takesSecret(flag string) bool {
+	return takesHeader(flag) || strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && redact.IsSecretVariable(flag)
+}
+
+// maskWords hides the values of variables and credentials in an argument, a shell command or a comment.
+func maskWords(text string) string {
+	text = keyInPath().ReplaceAllString(urlQuery().ReplaceAllString(text, "${1}***"), "${1}***")
+	var out strings.Builder
+	for at := namedValue().FindStringSubmatchIndex(text); at != nil; at = namedValue().FindStringSubmatchIndex(text) {
+		name, sign, value, end := text[at[2]:at[3]], text[at[4]:at[5]], at[8], at[9]
+		out.WriteString(text[:value])
+		if closing := strings.IndexAny(text[end:], `"'\`); takesHeader(name) && closing > 0 {
+			end += closing
+		}
+		isVariable := name == strings.ToUpper(name) && strings.Contains(sign, "=")
+		if isVariable || takesSecret(name) || redact.IsSecretVariable(name) && strings.TrimSpace(sign) != "" {
+			out.WriteString("***")
+			value = end
+		}
+		text = text[value:] // a value that is shown may be the next name
+	}
+	return out.String() + text
 }

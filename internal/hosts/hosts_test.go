@@ -126,6 +126,20 @@ func TestUninstallKeepsLaterEdits(t *testing.T) {
 	}
 }
 
+func TestTheDiffHidesSecretsInArgumentsAndComments(t *testing.T) {
+	for _, args := range []string{
+		`"-e", "DATABASE=hush"`, `"--env=DATABASE=hush"`, `"--api-key=hush"`, `"--header", "X-Tenant: hush"`,
+		`"--header=Authorization: Bearer hush"`, `"--config", "{\"apiKey\": \"hush\"}"`, `"-c", "A=hush run --token hush"`,
+		`"-c", "A='hush' run"`, `"https://example.com/s/hush0123456789abcdefghijk/mcp"`, `"x" /* TOKEN = hush, password: hush */`,
+	} {
+		r := newTrial(t, "cursor")
+		r.write(`{"mcpServers": {"s": {"command": "srv", "args": ["--port=80", "/srv/docs", ` + args + `]}}}`)
+		if diff := r.run(r.host.Install(proxy)); !strings.Contains(diff, `"srv", "--port=80", "/srv/docs"`) {
+			t.Errorf("too much is hidden:\n%s", diff)
+		}
+	}
+}
+
 func TestAConfigThatChangesMeanwhileIsKept(t *testing.T) {
 	r := newTrial(t, "cursor")
 	r.write(r.read("testdata/cursor.json"))
@@ -155,7 +169,8 @@ func TestAnyLayoutComesBack(t *testing.T) {
 			choices := [][]string{{`"command"~"srv"`}, {"", `"args"~[]`, `"args"~[ "a", 'b', ]`}, {"", `"env"~{"K"~"hush"}`}, {"", `"timeout"~5`}}
 			if rapid.Bool().Draw(t, "remote") {
 				choices = [][]string{
-					{`"url"~"http://localhost/mcp"`, `"url"~"https://example.com/?key=hush"`}, {"", `"type"~"http"`}, {"", `"timeout"~5`},
+					{`"url"~"http://localhost/mcp"`, `"url"~"https://example.com/?key=hush"`,
+						`"url"~"http://localhost/s/hush0123456789abcdefghijk/mcp"`}, {"", `"type"~"http"`}, {"", `"timeout"~5`},
 					{"", `"HEADERS"~{}`, `"HEADERS"~{ "X-Key"~"hush", "B"~"hush" }`},
 				}
 			}

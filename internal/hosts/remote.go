@@ -81,7 +81,7 @@ func (f *file) wrapURL(e entry, headersKey string, o Options) (wrapping, []jsonc
 	}
 
 	args := quoteAll(o.flags(e.Key))
-	private := strings.ContainsAny(address.Text, "$?@")
+	private := strings.ContainsAny(address.Text, "$?@") || keyInPath().MatchString(address.Text)
 	if private {
 		args = append(args, quoteAll([]string{"--url-env", urlVariable})...)
 	} else {
@@ -118,7 +118,8 @@ func (e entry) codexHeaders() (flags, variables []string) {
 		flags, variables = []string{"--header", "Authorization: Bearer ${" + bearer.Text + "}"}, []string{bearer.Text}
 	}
 	for _, header := range e.Get("env_http_headers").Of(jsonc.Object) {
-		flags, variables = append(flags, "--header-env", header.Key+"="+header.Text), append(variables, header.Text)
+		// Codex leaves out a header whose variable has no value, and still connects.
+		flags, variables = append(flags, "--header", header.Key+": ${"+header.Text+":-}"), append(variables, header.Text)
 	}
 	return flags, variables
 }
