@@ -3,12 +3,18 @@ package main
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func init() { scriptCommands["guarded"] = guarded }
+func init() { scriptCommands["guarded"], scriptCommands["expandenv"] = guarded, expandEnv }
+
+// expandEnv copies a file with its variables filled in: expandenv FROM TO.
+func expandEnv(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
+}
 
 // guarded serves MCP at $GUARDED_URL to those who bear a token: guarded TOKEN.
 func guarded(ts *testscript.TestScript, _ bool, args []string) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -97,7 +98,12 @@ func (v *visit) check(ctx context.Context, o Options) Finding {
 	var stderr tail
 	if err := v.listTools(ctx, o.Version, &stderr); err != nil {
 		detail, fix := err.Error(), fmt.Sprintf("mend the command, URL or variables of %q in %s", v.Name, v.File)
+		if errors.Is(err, mcp.ErrConnectionClosed) {
+			detail = "it ended without an answer"
+		}
 		switch {
+		case v.lostPolicy() != "":
+			return Finding{Fail, v.subject, "its policy is gone: " + v.lostPolicy(), fmt.Sprintf("put it back, or run '%s --policy default'", v.install)}
 		case v.Unset != nil:
 			fix = "set " + strings.Join(v.Unset, ", ") + " where the host is started"
 		case errors.Is(ctx.Err(), context.DeadlineExceeded):
@@ -117,6 +123,18 @@ func (v *visit) check(ctx context.Context, o Options) Finding {
 		f.Fix = "set TARE_HOME in its env in " + v.File
 	}
 	return f
+}
+
+// lostPolicy returns the policy file that install gave the server, if it is no longer there.
+func (v *visit) lostPolicy() string {
+	path := ""
+	if at := slices.Index(v.Command, "--policy"); at >= 0 && at+1 < len(v.Command) {
+		path = v.Command[at+1]
+	}
+	if _, err := os.Stat(path); filepath.IsAbs(path) && errors.Is(err, fs.ErrNotExist) {
+		return path
+	}
+	return ""
 }
 
 func (v *visit) listTools(ctx context.Context, version string, stderr *tail) error {
