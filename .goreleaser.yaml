@@ -15,7 +15,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, CHANGELOG.md, docs]
+    files: [LICENSE, README.md, CHANGELOG.md, docs, benchmarks/README.md]
 
 checksum:
   name_template: checksums.txt

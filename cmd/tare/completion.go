@@ -29,3 +29,8 @@ func completionCommand() *cobra.Command {
 		},
 	}
 }
+
+// completeFlag has a shell offer a flag's values in place of file names.
+func completeFlag(cmd *cobra.Command, flag string, values ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}

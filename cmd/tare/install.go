@@ -44,6 +44,7 @@ Hosts: ` + strings.Join(hosts.Names(), ", "),
 	f.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.Mode, "mode", "proxy", "what tare does there: `proxy` shortens results, record writes cassettes")
+	completeFlag(cmd, "mode", "proxy", "record")
 	flags.StringVar(&f.Policy, "policy", "", "the policy's `name or file`, if not the default")
 	flags.BoolVar(&f.Usage, "usage", false, "also add the usage server and the status line that feeds it (claude-code)")
 	flags.BoolVar(&f.Hooks, "hooks", false, "also add tare's hooks (claude-code)")

@@ -56,6 +56,7 @@ func statsCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&sinceText, "since", "", "count from `WHEN`: today, an age (12h, 7d, 2w) or a date (2027-01-02)")
 	flags.TextVar(&by, "by", by, "divide the savings by `server|tool|method|day`")
+	completeFlag(cmd, "by", "server", "tool", "method", "day")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	flags.StringVar(&export, "export", "", "also write the ledger to this Parquet `FILE`")
 	ledgerFlags.register(cmd)
