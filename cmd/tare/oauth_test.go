@@ -111,7 +111,7 @@ func TestOAuth(t *testing.T) {
 	if strings.Contains(s.read("tape.jsonl"), "made-up") {
 		t.Error("a token is in the cassette")
 	}
-	files, _ := filepath.Glob(filepath.Join(s.dir, "oauth", "*"))
+	files, _ := filepath.Glob(filepath.Join(s.dir, "oauth", "*.json"))
 	if len(files) != 1 {
 		t.Fatalf("tokens are in %v", files)
 	}

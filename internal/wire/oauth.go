@@ -20,7 +20,10 @@ import (
 	"github.com/tare/tare/internal/textfile"
 )
 
-const grantVersion = 1
+const (
+	grantVersion = 1
+	refreshTime  = 30 * time.Second
+)
 
 // A grant is what signing in to one server yielded, as it is kept on disk.
 type grant struct {
@@ -53,11 +56,11 @@ func asksForToken(response *http.Response) bool {
 func (a *authorizer) token(ctx context.Context) string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if !a.loaded || a.hasExpired() {
+	if !a.loaded {
 		a.load()
 	}
 	if a.hasExpired() {
-		a.refresh(ctx) // failing that, the server's refusal leads to a new sign-in
+		a.renew(ctx) // failing that, the server's refusal leads to a new sign-in
 	}
 	return a.grant.Token.AccessToken
 }
@@ -73,7 +76,7 @@ func (a *authorizer) replace(ctx context.Context, refused string, response *http
 	if a.grant.Token.AccessToken == refused {
 		a.load()
 	}
-	if a.grant.Token.AccessToken != refused || response.StatusCode == http.StatusUnauthorized && a.refresh(ctx) {
+	if a.grant.Token.AccessToken != refused || response.StatusCode == http.StatusUnauthorized && a.renew(ctx) {
 		return nil
 	}
 	granted, err := signIn(ctx, a.server, a.grant.Scopes, response)
@@ -83,9 +86,37 @@ func (a *authorizer) replace(ctx context.Context, refused string, response *http
 	return err
 }
 
+// renew gets a newer token: one that another tare has saved, or else by a
+// refresh. They take turns, as a refresh token may be good only once.
+func (a *authorizer) renew(ctx context.Context) bool {
+	defer lockGrant(a.server.URL)()
+	old := a.grant.Token.AccessToken
+	if a.load(); a.grant.Token.AccessToken != old && !a.hasExpired() {
+		return true
+	}
+	return a.refresh(ctx)
+}
+
+// lockGrant waits for other processes, and returns the unlock. A lock that
+// has outlasted any refresh was left by a process that was killed.
+func lockGrant(url string) func() {
+	path, err := grantPath(url)
+	if err != nil {
+		return func() {}
+	}
+	lock := path + ".lock"
+	for errors.Is(os.Mkdir(lock, home.DirMode), fs.ErrExist) {
+		if info, err := os.Stat(lock); err == nil && time.Since(info.ModTime()).Abs() > refreshTime {
+			break
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return func() { _ = os.Remove(lock) }
+}
+
 func (a *authorizer) refresh(ctx context.Context) bool {
-	// A refresh token may be good only once, so the exchange outlives a cancelled call.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	// The exchange spends the refresh token, so it outlives a cancelled call.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), refreshTime)
 	defer cancel()
 	g := a.grant
 	config := oauth2.Config{ClientID: g.ClientID, ClientSecret: g.ClientSecret, Endpoint: oauth2.Endpoint{TokenURL: g.TokenURL, AuthStyle: g.AuthStyle}}
