@@ -97,7 +97,11 @@ func bestDiscovery(totals []DiscoveryRow) (discovery, reason string) {
 	if best.Cost >= best.Original {
 		return "", ""
 	}
-	return best.Discovery, fmt.Sprintf("tool lists cost %d tokens, against %d in full", best.Cost, best.Original)
+	reason = fmt.Sprintf("on the sessions replayed, tool lists cost %d tokens, against %d in full", best.Cost, best.Original)
+	if best.Discovery == "smart" {
+		reason += "; calls then go through call_tool, so a host's permissions for single tools no longer apply"
+	}
+	return best.Discovery, reason
 }
 
 // String says in one line what the policy is, and what it is worth.

@@ -40,7 +40,7 @@ func isSecretName(name []byte) bool {
 	}
 	return bytes.HasSuffix(name, []byte("_PASS")) || bytes.HasSuffix(name, []byte("_PWD")) || hasAnySuffix(string(plain), "password", "passwd", "passphrase", "secret",
 		"apikey", "secretkey", "accesskey", "privatekey", "accountkey",
-		"accesstoken", "refreshtoken", "authtoken", "apitoken", "sessiontoken", "bottoken", "privatetoken")
+		"accesstoken", "idtoken", "refreshtoken", "authtoken", "apitoken", "sessiontoken", "bottoken", "privatetoken")
 }
 
 // isPlainToken reports whether text ends in the name "token", which lexers and

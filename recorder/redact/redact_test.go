@@ -48,6 +48,8 @@ var secrets = []string{
 	"STRIPE_KEY=«" + random + "»\nDB_PASS=«correct9horse»\nSECRET_KEY_BASE=«" + random + "»",
 	"'password' => '«correct9horse»'", `password := "«correct9horse»"`, "client-key-data: «" + random + "==»",
 	`{"token": "«` + random + `»"}`, "token: «" + random + "»",
+	"Server=db;Uid=app;Pwd=«correct9horse»;", "<password>«correct9horse»</password>", "id_token=«" + random + "»",
+	`{"auths": {"host": {"auth": "«` + random + `»"}}}`,
 	"é 😀 «ghp_" + random + "» 中",
 }
 

@@ -29,15 +29,15 @@ func flagValue(flag string) func([]byte, int) span {
 	}
 }
 
-// opaqueAfter matches a long random value that follows a lead, such as "&sig=".
-func opaqueAfter(lead string) func([]byte, int) span {
+// after matches the value that follows a lead, if it looks like a credential.
+func after(lead string, isSecret func([]byte) bool) func([]byte, int) span {
 	return func(text []byte, at int) span {
 		if !hasPrefix(text[at:], lead) {
 			return span{}
 		}
 		start := quotes().skip(text, at+len(lead))
 		end := bareChars().skip(text, start)
-		if !isOpaque(text[start:end]) || hasPrefix(text[end:], "(") || bytes.HasSuffix(text[:at], []byte("PUBLIC")) {
+		if !isSecret(text[start:end]) || hasPrefix(text[end:], "(") || bytes.HasSuffix(text[:at], []byte("PUBLIC")) {
 			return span{end, end}
 		}
 		return span{start, end}

@@ -22,12 +22,14 @@ func rules() []rule {
 		{"authorization", authorization},
 		{"cookie", cookie},
 		{"-u ", curlUser},
+		{"Pwd=", after("Pwd=", isRandom)},
+		{"<password>", after("<password>", isRandom)},
 	}
 	for _, flag := range []string{"--password", "--token", "--secret", "--api-key", "--access-token", "--client-secret"} {
 		all = append(all, rule{flag, flagValue(flag)})
 	}
-	for _, lead := range []string{"&sig=", "-Signature=", "_KEY=", "_KEY_BASE=", "client-key-data: "} {
-		all = append(all, rule{lead, opaqueAfter(lead)})
+	for _, lead := range []string{"&sig=", "-Signature=", "_KEY=", "_KEY_BASE=", "client-key-data: ", `"auth": "`, `"auth":"`} {
+		all = append(all, rule{lead, after(lead, isOpaque)})
 	}
 	for _, ending := range []string{"password", "passwd", "passphrase", "_pass", "_pwd", "secret", "token", "key"} {
 		all = append(all, rule{ending, assignment(ending)})
