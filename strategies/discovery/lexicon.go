@@ -16,13 +16,16 @@ type form struct {
 	weight float64
 }
 
-// formsOf returns a term, its meaning if the thesaurus has it, and its start,
+// formsOf returns a term, its meaning and its English if known, and its start,
 // which joins words that stemming leaves apart, such as relation and relationship.
 func formsOf(term string) []form {
 	const start = 5
 	forms := append(make([]form, 0, 3), form{term, 1})
 	if meaning, known := meanings()[term]; known {
 		forms = append(forms, form{meaning, 0.4})
+	}
+	for _, english := range translations()[term] {
+		forms = append(forms, formsOf(english)...)
 	}
 	if len(term) >= start && isLetters(term) {
 		forms = append(forms, form{term[:start] + "…", 0.25})

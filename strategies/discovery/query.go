@@ -16,6 +16,8 @@ const (
 	instanceWeight = 0.4
 	// vagueWeight is for words such as need and know, and relatedWeight for those that may mean the same.
 	vagueWeight, relatedWeight = 0.5, 0.15
+	// topicWeight is for the topic that a word points to.
+	topicWeight = 0.6
 	// repeatWeight is what a word gains by being said again.
 	repeatWeight = 0.2
 )
@@ -39,8 +41,12 @@ func termsOfQuery(query string) bag {
 			note(word, vagueWeight)
 		} else {
 			note(word, 1)
-			for _, related := range search.Related(search.Stem(strings.ToLower(word))) {
+			stem := search.Stem(strings.ToLower(word))
+			for _, related := range search.Related(stem) {
 				weights[related] = max(weights[related], relatedWeight)
+			}
+			for _, topic := range topicsOfTerm()[stem] {
+				weights[topic] = max(weights[topic], topicWeight)
 			}
 		}
 		// Names run words together: "data base" may be database.
