@@ -30,7 +30,7 @@ func (n *Node) IsScalar() bool { return n.Kind != '{' && n.Kind != '[' }
 // Parse reads text that holds one JSON value and nothing else.
 func Parse(text string) (Node, error) {
 	node, rest, err := ParsePrefix(text)
-	if err == nil && strings.TrimSpace(rest) != "" {
+	if err == nil && strings.TrimLeft(rest, " \t\r\n") != "" {
 		err = errTrailing
 	}
 	return node, err
