@@ -12,8 +12,6 @@ import (
 	"github.com/tare/tare/strategies/cards"
 )
 
-func init() { commands = append(commands, cardsCommand) }
-
 func cardsCommand() *cobra.Command {
 	var budget int
 	cmd := &cobra.Command{

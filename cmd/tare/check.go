@@ -17,8 +17,6 @@ import (
 	"github.com/tare/tare/strategies"
 )
 
-func init() { commands = append(commands, checkCommand) }
-
 type checkFlags struct {
 	scoreFlags
 	file, summary  string

@@ -2,8 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func init() { commands = append(commands, completionCommand) }
-
 // completionCommand stands in for cobra's own, whose help has no example.
 func completionCommand() *cobra.Command {
 	return &cobra.Command{

@@ -12,8 +12,6 @@ import (
 	"github.com/tare/tare/reports/dashboard"
 )
 
-func init() { commands = append(commands, dashboardCommand) }
-
 func dashboardCommand() *cobra.Command {
 	var (
 		ledgerFlags ledgerFlags

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"github.com/spf13/cobra"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -151,21 +150,13 @@ func TestDocsNameRealCommandsAndFlags(t *testing.T) {
 }
 
 func TestEveryHelpHasAnExample(t *testing.T) {
-	for pending := commandTree().Commands(); len(pending) > 0; pending = append(pending[1:], pending[0].Commands()...) {
+	for pending := rootCommand().Commands(); len(pending) > 0; pending = append(pending[1:], pending[0].Commands()...) {
 		cmd := pending[0]
 		if !cmd.Hidden && !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has no example of itself", cmd.CommandPath())
 		}
 		checkMentions(t, cmd.CommandPath()+" --help", cmd.Example)
 	}
-}
-
-func commandTree() *cobra.Command {
-	root := &cobra.Command{Use: "tare"}
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
-	return root
 }
 
 // checkMentions checks the command and the flags of each `tare COMMAND --flag` in some shell code.
@@ -175,7 +166,7 @@ func checkMentions(t *testing.T, place, code string) {
 	quoted := regexp.MustCompile(`'[^']*'`)
 	for _, match := range mention.FindAllStringSubmatch(code, -1) {
 		own, _, _ := strings.Cut(quoted.ReplaceAllString(match[1], "text")+" ", " -- ")
-		cmd, args, err := commandTree().Find(strings.Fields(own))
+		cmd, args, err := rootCommand().Find(strings.Fields(own))
 		if err != nil {
 			t.Errorf("%s: tare %s: %v", place, match[1], err)
 			continue

@@ -11,8 +11,6 @@ import (
 	"github.com/tare/tare/internal/hosts"
 )
 
-func init() { commands = append(commands, doctorCommand) }
-
 func doctorCommand() *cobra.Command {
 	options := doctor.Options{Version: version()}
 	var asJSON bool

@@ -13,8 +13,6 @@ import (
 	"github.com/tare/tare/strategies"
 )
 
-func init() { commands = append(commands, expandCommand) }
-
 func expandCommand() *cobra.Command {
 	var request struct {
 		Handle string `json:"handle"`

@@ -10,8 +10,6 @@ import (
 	"github.com/tare/tare/strategies"
 )
 
-func init() { commands = append(commands, hookCommand) }
-
 func hookCommand() *cobra.Command {
 	var (
 		h      hook.Hook

@@ -15,8 +15,6 @@ import (
 	"github.com/tare/tare/reports"
 )
 
-func init() { commands = append(commands, importCommand) }
-
 func importCommand() *cobra.Command {
 	var (
 		output string

@@ -10,8 +10,6 @@ import (
 	"github.com/tare/tare/reports"
 )
 
-func init() { commands = append(commands, inspectCommand) }
-
 func inspectCommand() *cobra.Command {
 	var number int
 	cmd := &cobra.Command{

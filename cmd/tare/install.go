@@ -12,8 +12,6 @@ import (
 	"github.com/tare/tare/strategies"
 )
 
-func init() { commands = append(commands, installCommand, uninstallCommand) }
-
 func installCommand() *cobra.Command {
 	var f hostFlags
 	cmd := &cobra.Command{

@@ -6,8 +6,6 @@ import (
 	"github.com/tare/tare/internal/jqproc"
 )
 
-func init() { commands = append(commands, jqWorkerCommand) }
-
 func jqWorkerCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    jqproc.Command + " PROGRAM",

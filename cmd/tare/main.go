@@ -11,15 +11,13 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// commands holds a constructor for each subcommand, added by its own file.
-var commands []func() *cobra.Command
-
 func main() {
 	os.Exit(run(os.Args[1:]))
 }
 
-// run returns the exit code: 0 fine, 1 failed or regressed, 2 wrong usage.
-func run(args []string) int {
+// rootCommand lists every command, in the order and the groups of --help.
+func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:           "tare",
 		Short:         "Measure and cut the tokens that MCP tools cost an agent",
@@ -28,9 +26,25 @@ func run(args []string) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	for _, command := range commands {
-		root.AddCommand(command())
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
 	}
+	group("Record sessions", recordCommand(), importCommand(), inspectCommand(), mockCommand())
+	group("Compare strategies", replayCommand(), reportCommand(), checkCommand())
+	group("Save tokens live", proxyCommand(), expandCommand(), cardsCommand(), statsCommand(), dashboardCommand())
+	group("Work with Claude Code", usageCommand(), statuslineCommand(), hookCommand())
+	group("Set up", installCommand(), uninstallCommand(), doctorCommand(), pruneCommand(), completionCommand())
+	root.AddCommand(jqWorkerCommand(), vocabularyCommand()) // hidden: tare runs them as child processes
+	return root
+}
+
+// run returns the exit code: 0 fine, 1 failed or regressed, 2 wrong usage.
+func run(args []string) int {
+	root := rootCommand()
 	// Whatever fails before a command starts is a fault in its flags or arguments.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {

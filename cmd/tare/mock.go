@@ -9,8 +9,6 @@ import (
 	"github.com/tare/tare/replay/mock"
 )
 
-func init() { commands = append(commands, mockCommand) }
-
 func mockCommand() *cobra.Command {
 	var (
 		listen listenFlags

@@ -17,8 +17,6 @@ import (
 	"github.com/tare/tare/strategies/discovery"
 )
 
-func init() { commands = append(commands, proxyCommand) }
-
 type proxyFlags struct {
 	upstream upstreamFlags
 	listen   listenFlags

@@ -12,8 +12,6 @@ import (
 	"github.com/tare/tare/reports/stats"
 )
 
-func init() { commands = append(commands, pruneCommand) }
-
 func pruneCommand() *cobra.Command {
 	var (
 		options prune.Options

@@ -7,8 +7,6 @@ import (
 	"github.com/tare/tare/recorder"
 )
 
-func init() { commands = append(commands, recordCommand) }
-
 func recordCommand() *cobra.Command {
 	var (
 		upstream upstreamFlags

@@ -14,8 +14,6 @@ import (
 	"github.com/tare/tare/reports"
 )
 
-func init() { commands = append(commands, replayCommand) }
-
 type replayFlags struct {
 	scoreFlags
 	asJSON, gates    bool

@@ -6,8 +6,6 @@ import (
 	"github.com/tare/tare/reports"
 )
 
-func init() { commands = append(commands, reportCommand) }
-
 func reportCommand() *cobra.Command {
 	var out string
 	cmd := &cobra.Command{

@@ -12,8 +12,6 @@ import (
 	"github.com/tare/tare/reports/stats"
 )
 
-func init() { commands = append(commands, statsCommand) }
-
 func statsCommand() *cobra.Command {
 	var (
 		ledgerFlags       ledgerFlags

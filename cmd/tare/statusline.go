@@ -13,8 +13,6 @@ import (
 	"github.com/tare/tare/internal/usage"
 )
 
-func init() { commands = append(commands, statuslineCommand) }
-
 func statuslineCommand() *cobra.Command {
 	var earlier string
 	cmd := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"github.com/tare/tare/strategies/gates"
 )
 
-func init() { commands = append(commands, usageCommand) }
-
 func usageCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "usage",

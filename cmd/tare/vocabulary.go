@@ -6,8 +6,6 @@ import (
 	"github.com/tare/tare/internal/tokens"
 )
 
-func init() { commands = append(commands, vocabularyCommand) }
-
 func vocabularyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    tokens.Command,
