@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tare/tare/internal/jsontree"
+	_ "github.com/tare/tare/internal/seeded"
 	"github.com/tare/tare/recorder/redact"
 )
 

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/tare/tare/internal/seeded"
 	"github.com/tare/tare/internal/tokens"
 	"github.com/tare/tare/recorder"
 	"github.com/tare/tare/strategies"

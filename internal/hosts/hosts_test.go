@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/tare/tare/internal/seeded"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/installed")
@@ -231,6 +233,3 @@ func BenchmarkInstall(b *testing.B) {
 		r.check(plan.Run(io.Discard, true))
 	}
 }
-
-// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
-func init() { _ = flag.Set("rapid.seed", "1") }

@@ -2,7 +2,6 @@ package jsonc
 
 import (
 	"errors"
-	"flag"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tare/tare/internal/jsontree"
+	_ "github.com/tare/tare/internal/seeded"
 )
 
 var standard = map[string]string{
@@ -131,6 +131,3 @@ func TestRemoveKeepsTheRestAndTheComments(t *testing.T) {
 		}
 	})
 }
-
-// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
-func init() { _ = flag.Set("rapid.seed", "1") }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
+	_ "github.com/tare/tare/internal/seeded"
 	"github.com/tare/tare/strategies"
 )
 

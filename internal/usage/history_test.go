@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 
+	_ "github.com/tare/tare/internal/seeded"
 	"github.com/tare/tare/replay/quota"
 )
 

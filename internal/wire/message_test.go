@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tare/tare/internal/jsontree"
+	_ "github.com/tare/tare/internal/seeded"
 )
 
 func parsed(text string) *Message {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tare/tare/internal/jsontree"
+	_ "github.com/tare/tare/internal/seeded"
 )
 
 // random is made up. Keys are built from it, so that no scanner takes this file for a leak.

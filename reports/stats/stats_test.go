@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tare/tare/internal/prices"
+	_ "github.com/tare/tare/internal/seeded"
 	"github.com/tare/tare/internal/store"
 	"github.com/tare/tare/strategies"
 )

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"pgregory.net/rapid"
 
+	_ "github.com/tare/tare/internal/seeded"
 	"github.com/tare/tare/internal/tokens"
 	"github.com/tare/tare/strategies"
 )

@@ -9,6 +9,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"pgregory.net/rapid"
 
+	_ "github.com/tare/tare/internal/seeded"
 	"github.com/tare/tare/strategies"
 )
 

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/tare/tare/internal/seeded"
 )
 
 func TestText(t *testing.T) {

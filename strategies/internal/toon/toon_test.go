@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tare/tare/internal/jsontree"
+	_ "github.com/tare/tare/internal/seeded"
 )
 
 func parse(t *testing.T, text string) *jsontree.Node {
