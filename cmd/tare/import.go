@@ -66,9 +66,3 @@ searched. Importing again adds only what is new.`,
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print each file's outcome and totals as JSON")
 	return cmd
 }
-
-func warnAll(cmd *cobra.Command, faults []error) {
-	for _, fault := range faults {
-		warn(cmd.ErrOrStderr(), "%v", fault)
-	}
-}

@@ -5,7 +5,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -67,11 +66,6 @@ func run(args []string) int {
 		return 2
 	}
 	return 1
-}
-
-// warn prints a diagnostic: prefixed, lowercase, with no final period.
-func warn(w io.Writer, format string, args ...any) {
-	fmt.Fprintf(w, "tare: "+format+"\n", args...)
 }
 
 // A usageError is a command line that cannot be right.

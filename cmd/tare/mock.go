@@ -32,9 +32,7 @@ other gets an error that says how it differs from the nearest recorded one.`,
 			if err != nil {
 				return err
 			}
-			for _, warning := range cassette.Warnings {
-				warn(cmd.ErrOrStderr(), "%v", warning)
-			}
+			warnAll(cmd, cassette.Warnings)
 			return listen.serve(cmd, func(string) (wire.Conn, error) {
 				return cassette.Play(func(miss string) { warn(cmd.ErrOrStderr(), "%s", miss) }), nil
 			})

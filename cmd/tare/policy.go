@@ -7,6 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
+	"github.com/tare/tare/internal/proxy"
+	"github.com/tare/tare/internal/store"
 	"github.com/tare/tare/internal/textfile"
 	"github.com/tare/tare/strategies"
 )
@@ -29,4 +33,17 @@ func loadPolicy(nameOrFile string) (strategies.Policy, error) {
 		return strategies.Policy{}, fmt.Errorf("%s:%w", nameOrFile, err)
 	}
 	return policy, nil
+}
+
+// newSaver runs a policy on the user's store.
+func newSaver(cmd *cobra.Command, policy strategies.Policy) (*proxy.Saver, error) {
+	kept, err := store.Default()
+	if err != nil {
+		return nil, err
+	}
+	saver, err := proxy.NewSaver(policy, kept, warner(cmd))
+	if errors.Is(err, proxy.ErrTruncate) {
+		return nil, usageError{err}
+	}
+	return saver, err
 }

@@ -1,18 +1,16 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/tare/tare/internal/gateway"
 	"github.com/tare/tare/internal/proxy"
 	"github.com/tare/tare/internal/smart"
-	"github.com/tare/tare/internal/store"
 	"github.com/tare/tare/internal/tokens"
 	"github.com/tare/tare/internal/usage"
 	"github.com/tare/tare/internal/wire"
+	"github.com/tare/tare/recorder"
 	"github.com/tare/tare/strategies"
 	"github.com/tare/tare/strategies/discovery"
 )
@@ -63,7 +61,7 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 	if f.smart {
 		policy.Discovery = discovery.Smart
 	}
-	secrets, recording := new(proxy.Secrets), newRecording(cmd, f.record)
+	secrets, recording := new(proxy.Secrets), &recorder.Recording{Path: f.record, Warn: warner(cmd)}
 	dial := func(name string, endpoint wire.Endpoint) (wire.Conn, error) {
 		if secrets.Note(name, endpoint); f.record == "" {
 			return endpoint.Dial()
@@ -126,26 +124,10 @@ func (f *proxyFlags) gateway(cmd *cobra.Command, args []string, policy *strategi
 	if err != nil {
 		return nil, err
 	}
-	report := func(err error) { warn(cmd.ErrOrStderr(), "%v", err) }
-	for _, warning := range config.Warnings {
-		report(warning)
-	}
+	warnAll(cmd, config.Warnings)
 	*policy = config.Apply(*policy)
 	return func() (wire.Conn, smart.Options, error) {
-		g := gateway.New(config, gateway.Options{Dial: dial, Warn: report, Version: version(), Smart: policy.Discovery == discovery.Smart})
+		g := gateway.New(config, gateway.Options{Dial: dial, Warn: warner(cmd), Version: version(), Smart: policy.Discovery == discovery.Smart})
 		return g, smart.Options{Server: "tare", Locate: g.Locate, Pinned: config.Pinned}, nil
 	}, nil
-}
-
-// newSaver runs a policy on the user's store.
-func newSaver(cmd *cobra.Command, policy strategies.Policy) (*proxy.Saver, error) {
-	kept, err := store.Default()
-	if err != nil {
-		return nil, err
-	}
-	saver, err := proxy.NewSaver(policy, kept, func(err error) { warn(cmd.ErrOrStderr(), "%v", err) })
-	if errors.Is(err, proxy.ErrTruncate) {
-		return nil, usageError{err}
-	}
-	return saver, err
 }

@@ -27,7 +27,7 @@ redacted in the cassette; the client gets every message as it was sent.`,
 			if err != nil {
 				return err
 			}
-			recording := newRecording(cmd, output)
+			recording := &recorder.Recording{Path: output, Warn: warner(cmd)}
 			return listen.serve(cmd, func(string) (wire.Conn, error) { return recording.Dial(name, endpoint) })
 		},
 	}
@@ -35,8 +35,4 @@ redacted in the cassette; the client gets every message as it was sent.`,
 	upstream.register(cmd)
 	listen.register(cmd)
 	return cmd
-}
-
-func newRecording(cmd *cobra.Command, path string) *recorder.Recording {
-	return &recorder.Recording{Path: path, Warn: func(err error) { warn(cmd.ErrOrStderr(), "%v", err) }}
 }

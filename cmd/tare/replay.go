@@ -57,7 +57,7 @@ With no path, it reads the cassettes that 'tare record' and 'tare import' wrote.
 
 func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.gates {
-		return replayGates(cmd, paths, f.limit, f.out, f.asJSON)
+		return f.runGates(cmd, paths)
 	}
 	if cmd.Flags().Changed("limit") {
 		return usagef("--limit goes with --gates")

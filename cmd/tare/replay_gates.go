@@ -12,20 +12,20 @@ import (
 	"github.com/tare/tare/reports"
 )
 
-// replayGates is tare replay --gates. A limit of 0 means that none was stated.
-func replayGates(cmd *cobra.Command, paths []string, limit float64, out string, asJSON bool) error {
-	run, err := scoreGates(paths, limit)
+// runGates is tare replay --gates.
+func (f *replayFlags) runGates(cmd *cobra.Command, paths []string) error {
+	run, err := scoreGates(paths, f.limit)
 	if errors.Is(err, usage.ErrNeedsLimit) {
 		return usageError{err}
 	} else if err != nil {
 		return err
 	}
-	if out != "" {
-		if err := reports.WriteGates(out, run); err != nil {
+	if f.out != "" {
+		if err := reports.WriteGates(f.out, run); err != nil {
 			return err
 		}
 	}
-	if asJSON {
+	if f.asJSON {
 		for _, warning := range run.Warnings {
 			warn(cmd.ErrOrStderr(), "%s", warning)
 		}
@@ -34,6 +34,7 @@ func replayGates(cmd *cobra.Command, paths []string, limit float64, out string, 
 	return reports.PrintGates(cmd.OutOrStdout(), run)
 }
 
+// scoreGates takes a limit of 0 as none stated.
 func scoreGates(paths []string, limit float64) (quota.Run, error) {
 	if limit == 0 {
 		return usage.ReplayHistory(paths...)
