@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/tare/tare/internal/home"
 	"github.com/tare/tare/internal/jsontree"
-	"github.com/tare/tare/internal/textfile"
 	"github.com/tare/tare/internal/wire"
 	"github.com/tare/tare/strategies"
 )
@@ -60,11 +58,11 @@ func (s *ServerConfig) cached() (o offer, ok bool) {
 // cache keeps an offer if it can, for the same reason.
 func (s *ServerConfig) cache(o offer) {
 	path, err := s.cachePath()
-	if err != nil || os.MkdirAll(filepath.Dir(path), home.DirMode) != nil {
+	if err != nil {
 		return
 	}
 	if data, err := json.Marshal(o, jsontree.Lenient, json.Deterministic(true)); err == nil {
-		_ = textfile.Replace(path, data, home.FileMode)
+		_ = home.Write(path, data)
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package home locates tare's data directory.
+// Package home locates tare's data directory, and writes private files there.
 package home
 
 import (
@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/tare/tare/internal/textfile"
 )
 
 // What tare keeps is for its user alone.
@@ -22,6 +24,14 @@ func Path(elem ...string) (string, error) {
 		return "", fmt.Errorf("no data directory (set TARE_HOME): %w", err)
 	}
 	return filepath.Join(dir, filepath.Join(elem...)), nil
+}
+
+// Write replaces a private file whole, and makes its folder if need be.
+func Write(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), DirMode); err != nil {
+		return err
+	}
+	return textfile.Replace(path, data, FileMode)
 }
 
 func root() (string, error) {

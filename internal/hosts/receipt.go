@@ -12,7 +12,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tare/tare/internal/home"
-	"github.com/tare/tare/internal/textfile"
 )
 
 const receiptVersion = 1
@@ -91,8 +90,5 @@ func keep(config, name string, data []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), home.DirMode); err != nil {
-		return "", err
-	}
-	return path, textfile.Replace(path, data, home.FileMode)
+	return path, home.Write(path, data)
 }

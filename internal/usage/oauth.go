@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -124,8 +122,8 @@ func updateOAuth(change func(*oauthState)) error {
 	state.Version = oauthVersion
 	change(&state)
 	data, err := json.Marshal(state)
-	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), home.DirMode)); err != nil {
+	if err != nil {
 		return err
 	}
-	return textfile.Replace(path, append(data, '\n'), home.FileMode)
+	return home.Write(path, append(data, '\n'))
 }

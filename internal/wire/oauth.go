@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -17,7 +16,6 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/tare/tare/internal/home"
-	"github.com/tare/tare/internal/textfile"
 )
 
 const (
@@ -180,13 +178,10 @@ func writeGrant(url string, g grant) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), home.DirMode); err != nil {
-		return err
-	}
 	g.Version = grantVersion
 	data, err := json.Marshal(g)
 	if err != nil {
 		return err
 	}
-	return textfile.Replace(path, data, home.FileMode)
+	return home.Write(path, data)
 }
