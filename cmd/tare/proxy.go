@@ -78,9 +78,11 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	var extra *mcp.Server
 	if f.usage {
-		if extra, err = usage.NewServer(usage.Options{Gate: policy.Gate, Version: version()}); err != nil {
+		service, err := usage.NewService(usage.Options{Gate: policy.Gate, Version: version()})
+		if err != nil {
 			return err
 		}
+		extra = service.Server()
 	}
 	tokens.LoadApart()
 	saver, err := newSaver(cmd, policy)

@@ -13,11 +13,12 @@ import (
 	"github.com/tare/tare/internal/jsonc"
 	"github.com/tare/tare/internal/textfile"
 	"github.com/tare/tare/strategies"
+	"github.com/tare/tare/strategies/discovery"
 )
 
 const (
 	// separator stands between a server's prefix and its own name for a thing.
-	separator = "__"
+	separator = discovery.Separator
 	// maxConfigBytes leaves room for a host's whole settings file.
 	maxConfigBytes = 32 << 20
 	// parentsVariable tells a server the configs of the gateways above it.

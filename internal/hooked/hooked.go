@@ -2,6 +2,9 @@
 // that replay claims a saving on just those.
 package hooked
 
+// Matcher selects, in Claude Code's settings, the tools that have [Texts].
+const Matcher = "Bash|Grep|WebFetch"
+
 // Texts returns the members of a built-in tool's response that hold text which
 // may be shaped. Read and Edit have none, and MCP tools are the proxy's.
 func Texts(tool string) []string {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/tare/tare/internal/hooked"
 	"github.com/tare/tare/internal/jsonc"
 )
 
@@ -22,7 +23,7 @@ const (
 type hookEvent struct{ name, matcher string }
 
 func hookEvents() []hookEvent {
-	return []hookEvent{{"UserPromptSubmit", ""}, {"PostToolUse", "Bash|Grep|WebFetch"}, {"SessionStart", "compact"}}
+	return []hookEvent{{"UserPromptSubmit", ""}, {"PostToolUse", hooked.Matcher}, {"SessionStart", "compact"}}
 }
 
 // A setting is what Claude Code's settings hold for a server, a status line or a hook.

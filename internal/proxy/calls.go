@@ -63,7 +63,7 @@ func (s *session) forward(m *wire.Message, name string, params jsontree.Object) 
 // answer runs one of tare's own tools.
 func (s *session) answer(m *wire.Message, name string, params jsontree.Object) {
 	if name != strategies.ExpandTool {
-		s.reply(m, s.extra.call(name, params.Get("arguments")))
+		s.send(m.Answer(s.extra.call(name, params.Get("arguments"))))
 		return
 	}
 	caller, arguments := s.caller(params), params.Get("arguments")
@@ -76,13 +76,5 @@ func (s *session) answer(m *wire.Message, name string, params jsontree.Object) {
 		return
 	}
 	s.saver.ledger.addExpansion(caller, arguments, expanded)
-	s.reply(m, expanded.Result.JSON())
-}
-
-func (s *session) reply(request *wire.Message, result jsontext.Value) {
-	response := wire.NewResponse(request.ID, result)
-	if request.Version() != "" {
-		response = response.With(jsontree.Quote("complete"), "result", "resultType")
-	}
-	s.send(response)
+	s.send(m.Answer(expanded.Result.JSON()))
 }

@@ -98,7 +98,7 @@ func schemaNote(entry *discovery.Entry) string {
 // has never seen it, and hosts do not all show it a protocol error.
 func explained(request, response *wire.Message, entry *discovery.Entry) *wire.Message {
 	if failure := response.Failure(); failure != nil && failure.Code == wire.CodeInvalidParams {
-		return answer(request, strategies.ErrorResult(failure.Message+"\n"+schemaNote(entry)))
+		return request.Answer(strategies.ErrorResult(failure.Message + "\n" + schemaNote(entry)).JSON())
 	}
 	if len(response.Result) > longestComplaint || !bytes.Contains(response.Result, []byte(`"isError"`)) {
 		return response
@@ -117,13 +117,5 @@ func (s *session) refuse(m *wire.Message, format string, args ...any) error {
 }
 
 func (s *session) reply(m *wire.Message, result strategies.Result) error {
-	return s.out.Write(answer(m, result))
-}
-
-func answer(request *wire.Message, result strategies.Result) *wire.Message {
-	response := wire.NewResponse(request.ID, result.JSON())
-	if request.Version() != "" {
-		response = response.With(jsontree.Quote("complete"), "result", "resultType")
-	}
-	return response
+	return s.out.Write(m.Answer(result.JSON()))
 }

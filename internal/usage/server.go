@@ -39,15 +39,6 @@ func NewService(options Options) (*Service, error) {
 	return &Service{Options: options, history: history}, err
 }
 
-// NewServer returns an MCP server with the usage tools.
-func NewServer(options Options) (*mcp.Server, error) {
-	service, err := NewService(options)
-	if err != nil {
-		return nil, err
-	}
-	return service.Server(), nil
-}
-
 // Server returns an MCP server with the usage tools.
 func (s *Service) Server() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "tare-usage", Version: s.Version}, nil)

@@ -27,7 +27,7 @@ func connect(t *testing.T, server *mcp.Server) session {
 }
 
 func newSession(t *testing.T, gate string) session {
-	return connect(t, must(NewServer(Options{Gate: gate, Version: "v1"})))
+	return connect(t, must(NewService(Options{Gate: gate, Version: "v1"})).Server())
 }
 
 // expect calls a tool, and checks that its answer holds each of some texts.
@@ -106,7 +106,7 @@ func TestADeltaAcrossAResetSaysSo(t *testing.T) {
 func TestSessionsKeepSeparateMarks(t *testing.T) {
 	newHome(t)
 	resets := time.Now().Add(time.Hour)
-	server := must(NewServer(Options{}))
+	server := must(NewService(Options{})).Server()
 	sessions := []session{connect(t, server), connect(t, server), newSession(t, "")}
 	for i, s := range sessions {
 		show(time.Now().Add(-time.Second), float64(10*i), resets)

@@ -42,6 +42,15 @@ func (m *Message) Version() string {
 	return jsontree.Unquote(m.Param("_meta", MetaVersion))
 }
 
+// Answer returns the response that completes a request, in the request's era.
+func (m *Message) Answer(result jsontext.Value) *Message {
+	response := NewResponse(m.ID, result)
+	if m.Version() == "" {
+		return response
+	}
+	return response.With(jsontree.Quote("complete"), "result", "resultType")
+}
+
 // NewCancellation returns the notification that withdraws a request.
 func NewCancellation(id jsontext.Value) *Message {
 	return NewNotification("notifications/cancelled", nil).With(id, "params", "requestId")
