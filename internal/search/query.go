@@ -15,9 +15,9 @@ const (
 	abbreviation = 0.35
 )
 
-// MaxTerms bounds a query, so that a set of its terms fits one word. Further
+// maxTerms bounds a query, so that a set of its terms fits one word. Further
 // terms are ignored.
-const MaxTerms = 64
+const maxTerms = 64
 
 // A Query is a question, ready to be matched. It is not safe for concurrent use.
 type Query struct {
@@ -93,7 +93,7 @@ func (q *Query) addWord(written string) {
 }
 
 func (q *Query) add(t term) {
-	if len(q.terms) < MaxTerms && !slices.ContainsFunc(q.terms, func(other term) bool {
+	if len(q.terms) < maxTerms && !slices.ContainsFunc(q.terms, func(other term) bool {
 		return t.stem != "" && other.stem == t.stem || other.word == t.word && slices.Equal(other.spellings, t.spellings)
 	}) {
 		q.terms = append(q.terms, t)

@@ -25,13 +25,13 @@ var patterns = sync.OnceValue(func() (p struct{ name, quoted, number, isoDate, d
 func exactParts(question string) [][]string {
 	p := patterns()
 	var parts [][]string
-	for _, name := range p.name.FindAllString(question, MaxTerms) {
+	for _, name := range p.name.FindAllString(question, maxTerms) {
 		parts = append(parts, []string{name, strings.ToLower(name), strings.ToUpper(name)})
 	}
-	for _, quoted := range p.quoted.FindAllStringSubmatch(question, MaxTerms) {
+	for _, quoted := range p.quoted.FindAllStringSubmatch(question, maxTerms) {
 		parts = append(parts, []string{quoted[1]})
 	}
-	for _, number := range p.number.FindAllString(question, MaxTerms) {
+	for _, number := range p.number.FindAllString(question, maxTerms) {
 		digits := strings.ReplaceAll(number, ",", "")
 		spellings := []string{grouped(digits, ","), grouped(digits, "."), grouped(digits, " ")}
 		if digits != number {
@@ -39,14 +39,14 @@ func exactParts(question string) [][]string {
 		}
 		parts = append(parts, spellings)
 	}
-	for _, m := range p.isoDate.FindAllStringSubmatch(question, MaxTerms) {
+	for _, m := range p.isoDate.FindAllStringSubmatch(question, maxTerms) {
 		month, _ := strconv.Atoi(m[1])
 		parts = append(parts, dateSpellings(time.Month(month), m[2]))
 	}
-	for _, m := range p.dayFirst.FindAllStringSubmatch(question, MaxTerms) {
+	for _, m := range p.dayFirst.FindAllStringSubmatch(question, maxTerms) {
 		parts = append(parts, dateSpellings(monthNamed(m[2]), m[1]))
 	}
-	for _, m := range p.monthFirst.FindAllStringSubmatch(question, MaxTerms) {
+	for _, m := range p.monthFirst.FindAllStringSubmatch(question, maxTerms) {
 		parts = append(parts, dateSpellings(monthNamed(m[1]), m[2]))
 	}
 	return parts

@@ -77,7 +77,7 @@ func (s *session) refresh(ctx context.Context, like *wire.Message) (*catalog, *w
 	} else if tools, fault := strategies.ParseTools(list); err != nil || fault != nil {
 		return nil, wire.NewError(nil, wire.CodeInternal, "tare: the server's tools cannot be read: %v", cmp.Or(err, fault))
 	} else {
-		c.toolset = s.sort(tools)
+		c.toolset = s.toolsetOf(tools)
 		c.digest = sha256.Sum256(list)
 	}
 	s.catalog.Store(c)
@@ -99,8 +99,8 @@ func (s *session) ask(ctx context.Context, request *wire.Message) *wire.Message 
 	}
 }
 
-// sort tells the tools to show from those to search. A pinned one is both.
-func (s *session) sort(tools []strategies.Tool) *toolset {
+// toolsetOf tells the tools to show from those to search. A pinned one is both.
+func (s *session) toolsetOf(tools []strategies.Tool) *toolset {
 	set := &toolset{listens: map[string]bool{}}
 	if s.Locate == nil {
 		set.prefix = s.Server + discovery.Separator

@@ -21,8 +21,8 @@ import (
 	"github.com/tare/tare/strategies/discovery"
 )
 
-// mostWaiting bounds the requests that wait for the tool list.
-const mostWaiting = 1024
+// maxWaiting bounds the requests that wait for the tool list.
+const maxWaiting = 1024
 
 // Options say whose tools these are.
 type Options struct {
@@ -148,14 +148,14 @@ func (s *session) withCatalog(m *wire.Message, current bool, serve func(*wire.Me
 	key := wire.Key(m.ID)
 	s.mu.Lock()
 	_, refused := s.waiting[key]
-	if refused = refused || len(s.waiting) >= mostWaiting; !refused {
+	if refused = refused || len(s.waiting) >= maxWaiting; !refused {
 		s.waiting[key] = cancel
 	}
 	s.mu.Unlock()
 	if refused {
 		cancel()
 		t.end()
-		return s.out.Write(wire.NewError(m.ID, wire.CodeInvalidRequest, "this id is in use, or %d requests wait for the tool list already", mostWaiting))
+		return s.out.Write(wire.NewError(m.ID, wire.CodeInvalidRequest, "this id is in use, or %d requests wait for the tool list already", maxWaiting))
 	}
 	go func() {
 		defer cancel()

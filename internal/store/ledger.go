@@ -42,8 +42,8 @@ type Entry struct {
 	View *View // nil if the result passed unchanged
 }
 
-// A View is the text behind an entry. Only the last [RecentViews] are kept,
-// each text cut at [ViewBytes] with a line that says so.
+// A View is the text behind an entry. Only the last recentViews are kept,
+// each text cut at viewBytes with a line that says so.
 type View struct {
 	Arguments string
 	Original  string // empty for an expansion, and for a result that was redacted
@@ -52,8 +52,8 @@ type View struct {
 
 // The limits on views.
 const (
-	RecentViews = 200
-	ViewBytes   = 64 << 10
+	recentViews = 200
+	viewBytes   = 64 << 10
 )
 
 // Book adds entries to the ledger, all or none.
@@ -112,15 +112,15 @@ func (s *Store) insertViews(tx *sql.Tx, first int64, entries []Entry) error {
 	_, err := tx.Exec(`
 		DELETE FROM views WHERE expires <= ?1;
 		DELETE FROM views WHERE entry <= (SELECT entry FROM views ORDER BY entry DESC LIMIT 1 OFFSET ?2)`,
-		s.now().UnixMilli(), RecentViews)
+		s.now().UnixMilli(), recentViews)
 	return err
 }
 
 func clip(text string) string {
-	if len(text) <= ViewBytes {
+	if len(text) <= viewBytes {
 		return text
 	}
-	kept := strings.ToValidUTF8(text[:ViewBytes], "")
+	kept := strings.ToValidUTF8(text[:viewBytes], "")
 	return fmt.Sprintf("%s\n[%d more bytes are not kept in the ledger]", kept, len(text)-len(kept))
 }
 

@@ -19,8 +19,8 @@ import (
 // hooks and `tare expand`.
 const Local = ""
 
-// ErrFull refuses an original that eviction cannot make room for.
-var ErrFull = errors.New("full of originals used within the last day (raise TARE_STORE_MB, or see 'tare prune --help')")
+// errFull refuses an original that eviction cannot make room for.
+var errFull = errors.New("full of originals used within the last day (raise TARE_STORE_MB, or see 'tare prune --help')")
 
 // Originals returns one identity's originals. Its handles open for no other.
 func (s *Store) Originals(identity string) strategies.Store {
@@ -87,7 +87,7 @@ func (s *Store) makeRoom(tx *sql.Tx, size int64) error {
 			return err
 		}
 		if evicted == 0 {
-			return ErrFull
+			return errFull
 		}
 	}
 }

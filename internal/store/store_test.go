@@ -128,13 +128,13 @@ func TestTheCapEvictsTheLeastRecentlyUsedButNeverWithinADay(t *testing.T) {
 	must(t, local.Put("a", read(noise(1))))
 	must(t, local.Put("b", read(noise(2))))
 	*now = now.Add(23 * time.Hour)
-	if err := local.Put("c", read(noise(3))); !errors.Is(err, ErrFull) {
-		t.Fatalf("got %v, want ErrFull", err)
+	if err := local.Put("c", read(noise(3))); !errors.Is(err, errFull) {
+		t.Fatalf("got %v, want errFull", err)
 	}
 	wantOpen(t, s, "a")
 	*now = now.Add(2 * day)
-	if err := local.Put("huge", read(noise(4)+noise(5)+noise(6))); !errors.Is(err, ErrFull) {
-		t.Fatalf("got %v, want ErrFull", err)
+	if err := local.Put("huge", read(noise(4)+noise(5)+noise(6))); !errors.Is(err, errFull) {
+		t.Fatalf("got %v, want errFull", err)
 	}
 	must(t, local.Put("c", read(noise(3))))
 	wantGone(t, s, "b")
@@ -195,7 +195,7 @@ func TestTheLedgerSumsByDayAndKeepsRecentViews(t *testing.T) {
 	for range 125 {
 		must(t, s.Book(entry, entry))
 	}
-	entry.View = &View{Original: strings.Repeat("語", ViewBytes)}
+	entry.View = &View{Original: strings.Repeat("語", viewBytes)}
 	entry.At = now.Add(day)
 	must(t, s.Book(entry))
 	for query, want := range map[string]string{

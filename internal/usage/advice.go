@@ -6,8 +6,8 @@ import (
 	"github.com/tare/tare/strategies/gates"
 )
 
-// memory is how far back a gate is shown the history.
-const memory = 4 * Week
+// gateMemory is how far back a gate is shown the history.
+const gateMemory = 4 * Week
 
 // advice is the answer of should_proceed.
 type advice struct {

@@ -28,7 +28,7 @@ func (s *Service) Overview(ctx context.Context) (Overview, error) {
 		return Overview{}, err
 	}
 	now := time.Now()
-	past, err := s.history.Since(now.Add(-memory))
+	past, err := s.history.Since(now.Add(-gateMemory))
 	if err != nil {
 		return Overview{}, err
 	}

@@ -81,7 +81,7 @@ type proceedArguments struct {
 func (s *Service) shouldProceed(ctx context.Context, _ *mcp.ServerSession, in proceedArguments) (advice, error) {
 	trouble := s.refresh(ctx)
 	now := time.Now()
-	past, err := s.history.Since(now.Add(-memory))
+	past, err := s.history.Since(now.Add(-gateMemory))
 	if err != nil {
 		return advice{}, err
 	}

@@ -84,7 +84,7 @@ func (c *Client) Send(request *Message) func(context.Context) (*Message, error) 
 		case response := <-reply:
 			return response, nil
 		case <-ctx.Done():
-			go c.conn.Write(NewCancellation(id)) //nolint:errcheck // a peer that is gone needs no telling
+			go c.conn.Write(newCancellation(id)) //nolint:errcheck // a peer that is gone needs no telling
 			return nil, context.Cause(ctx)
 		case <-c.ended:
 			if len(reply) > 0 {

@@ -56,7 +56,7 @@ func (r *eventReader) each(stream io.Reader, yield func(event)) error {
 				value = append(append(next.data, '\n'), value...)
 			}
 			if next.data = value; len(next.data) > MaxMessage {
-				return ErrTooLarge
+				return errTooLarge
 			}
 		}
 		if len(line) == 0 {

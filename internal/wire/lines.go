@@ -17,8 +17,8 @@ import (
 // MaxMessage bounds the memory that one message can take, on every transport.
 const MaxMessage = 128 << 20
 
-// ErrTooLarge refuses a message over [MaxMessage].
-var ErrTooLarge = fmt.Errorf("message larger than the limit of %d MiB", MaxMessage>>20)
+// errTooLarge refuses a message over [MaxMessage].
+var errTooLarge = fmt.Errorf("message larger than the limit of %d MiB", MaxMessage>>20)
 
 const (
 	bufferSize = 64 << 10 // what a pipe holds
@@ -28,7 +28,7 @@ const (
 var byteOrderMark = []byte("\uFEFF")
 
 // readLine returns a line without its line feed. Of a line over the limit it
-// returns only the two ends, with ErrTooLarge.
+// returns only the two ends, with errTooLarge.
 func readLine(r *bufio.Reader, limit int) ([]byte, error) {
 	var chunks [][]byte
 	size := 0
@@ -47,7 +47,7 @@ func readLine(r *bufio.Reader, limit int) ([]byte, error) {
 		}
 		line := bytes.Join(append(chunks, chunk), nil)
 		if size > limit {
-			return line, ErrTooLarge
+			return line, errTooLarge
 		}
 		return line, nil
 	}
@@ -116,7 +116,7 @@ func newLines(r io.Reader, w, stderr io.Writer) *lines {
 func (l *lines) next() ([]byte, error) {
 	for {
 		line, err := readLine(l.reader, MaxMessage)
-		if errors.Is(err, ErrTooLarge) {
+		if errors.Is(err, errTooLarge) {
 			warn(l.stderr, "dropped a %v", err)
 			m := salvage(line)
 			refusal := NewError(m.ID, CodeInternal, "tare: %v", err)

@@ -84,11 +84,11 @@ func readPost(w http.ResponseWriter, r *http.Request) (*Message, bool) {
 		refuse(w, http.StatusUnsupportedMediaType, "the Content-Type must be "+typeJSON)
 		return nil, false
 	}
-	body, err := []byte(nil), ErrTooLarge
+	body, err := []byte(nil), errTooLarge
 	if r.ContentLength <= MaxMessage {
 		body, err = readAll(r.Body)
 	}
-	if errors.Is(err, ErrTooLarge) {
+	if errors.Is(err, errTooLarge) {
 		refuse(w, http.StatusRequestEntityTooLarge, err.Error())
 		return nil, false
 	}

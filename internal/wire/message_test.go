@@ -98,7 +98,7 @@ func TestMessageLimit(t *testing.T) {
 
 func TestAnOverlongLineTakesBoundedMemory(t *testing.T) {
 	line, err := readLine(bufio.NewReaderSize(io.LimitReader(filler{}, 1<<20), 16), 100)
-	if !errors.Is(err, ErrTooLarge) || len(line) > 100 {
+	if !errors.Is(err, errTooLarge) || len(line) > 100 {
 		t.Errorf("kept %d bytes, with %v", len(line), err)
 	}
 }

@@ -51,8 +51,8 @@ func (m *Message) Answer(result jsontext.Value) *Message {
 	return response.With(jsontree.Quote("complete"), "result", "resultType")
 }
 
-// NewCancellation returns the notification that withdraws a request.
-func NewCancellation(id jsontext.Value) *Message {
+// newCancellation returns the notification that withdraws a request.
+func newCancellation(id jsontext.Value) *Message {
 	return NewNotification("notifications/cancelled", nil).With(id, "params", "requestId")
 }
 

@@ -76,7 +76,7 @@ func (r *remote) follow(ctx context.Context, s *remoteSession, p *post, stream i
 		switch {
 		case len(p.open) == 0:
 			return nil
-		case errors.Is(err, ErrTooLarge):
+		case errors.Is(err, errTooLarge):
 			return err
 		case events.lastID == "" || p.message.Version() != "" || !pause(ctx, events.retry):
 			return fmt.Errorf("the stream ended before the reply: %w", err)
@@ -212,7 +212,7 @@ func mediaType(header http.Header) string {
 func readAll(body io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(body, MaxMessage+1))
 	if len(data) > MaxMessage {
-		return nil, ErrTooLarge
+		return nil, errTooLarge
 	}
 	return data, err
 }

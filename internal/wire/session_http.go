@@ -50,7 +50,7 @@ func (s *session) servePost(w http.ResponseWriter, r *http.Request, m *Message) 
 	for _, c := range calls {
 		// Only in the modern era does hanging up cancel.
 		if s.abandon(c) && s.isModern {
-			_ = s.server.Write(NewCancellation(c.id))
+			_ = s.server.Write(newCancellation(c.id))
 		}
 	}
 }
