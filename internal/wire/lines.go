@@ -6,12 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/tare/tare/internal/jsontree"
 )
 
 // MaxMessage bounds the memory that one message can take, on every transport.
@@ -20,10 +15,8 @@ const MaxMessage = 128 << 20
 // errTooLarge refuses a message over [MaxMessage].
 var errTooLarge = fmt.Errorf("message larger than the limit of %d MiB", MaxMessage>>20)
 
-const (
-	bufferSize = 64 << 10 // what a pipe holds
-	edgeSize   = 1 << 10  // how far from either end of a message its id is looked for
-)
+// bufferSize is what a pipe holds.
+const bufferSize = 64 << 10
 
 var byteOrderMark = []byte("\uFEFF")
 
@@ -51,51 +44,6 @@ func readLine(r *bufio.Reader, limit int) ([]byte, error) {
 		}
 		return line, nil
 	}
-}
-
-var trailingID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"id"\s*:\s*(-?\d+|"[^"\\]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2.0"\s*)?}\s*$`)
-})
-
-// salvage finds the id and method of a message that cannot be parsed whole,
-// so that whoever waits for it can still be answered.
-func salvage(raw []byte) *Message {
-	m := &Message{Raw: raw}
-	if id := trailingID().FindSubmatch(raw[max(0, len(raw)-edgeSize):]); id != nil {
-		m.ID = id[1]
-	}
-	d := jsontext.NewDecoder(bytes.NewReader(raw[:min(len(raw), edgeSize)]), jsontree.Lenient)
-	if open, err := d.ReadToken(); err != nil || open.Kind() != '{' {
-		return &Message{Raw: raw}
-	}
-	for {
-		token, err := d.ReadToken()
-		if err != nil || token.Kind() != '"' {
-			return m
-		}
-		name := token.String()
-		value, err := d.ReadValue()
-		switch {
-		case err != nil:
-			return m
-		case name == "id":
-			m.ID = value.Clone()
-		case name == "method":
-			m.Method = jsontree.Unquote(value)
-		}
-	}
-}
-
-// parseReply reads what a server sent. A response that is not valid JSON, or
-// is nested too deeply to parse, keeps its id: judging it is up to the client.
-func parseReply(raw []byte) (m *Message, isRPC bool) {
-	m, err := Parse(raw)
-	if err != nil {
-		m = salvage(raw)
-		return m, m.IsResponse()
-	}
-	first := m.Parts()[0]
-	return m, first.members.Get("jsonrpc") != nil || first.ID != nil && (first.Method != "" || first.Result != nil || first.Error != nil)
 }
 
 // lines frames messages as the stdio transport does, one a line.

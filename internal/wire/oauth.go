@@ -2,37 +2,18 @@ package wire
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/oauth2"
-
-	"github.com/tare/tare/internal/home"
 )
 
-const (
-	grantVersion = 1
-	refreshTime  = 30 * time.Second
-)
-
-// A grant is what signing in to one server yielded, as it is kept on disk.
-type grant struct {
-	Version      int              `json:"version"`
-	ClientID     string           `json:"client_id"`
-	ClientSecret string           `json:"client_secret,omitempty"`
-	TokenURL     string           `json:"token_url"`
-	AuthStyle    oauth2.AuthStyle `json:"auth_style"`
-	Scopes       []string         `json:"scopes,omitempty"`
-	Token        oauth2.Token     `json:"token"`
-}
+// refreshTime is how long the refresh of a token may take.
+const refreshTime = 30 * time.Second
 
 // An authorizer holds the OAuth token for one server. The file is read again
 // before each refresh, since another tare may have spent the refresh token.
@@ -95,23 +76,6 @@ func (a *authorizer) renew(ctx context.Context) bool {
 	return a.refresh(ctx)
 }
 
-// lockGrant waits for other processes, and returns the unlock. A lock that
-// has outlasted any refresh was left by a process that was killed.
-func lockGrant(url string) func() {
-	path, err := grantPath(url)
-	if err != nil {
-		return func() {}
-	}
-	lock := path + ".lock"
-	for errors.Is(os.Mkdir(lock, home.DirMode), fs.ErrExist) {
-		if info, err := os.Stat(lock); err == nil && time.Since(info.ModTime()).Abs() > refreshTime {
-			break
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	return func() { _ = os.Remove(lock) }
-}
-
 func (a *authorizer) refresh(ctx context.Context) bool {
 	// The exchange spends the refresh token, so it outlives a cancelled call.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), refreshTime)
@@ -148,40 +112,4 @@ func (a *authorizer) keep(g grant) {
 	if err := writeGrant(a.server.URL, g); err != nil {
 		warn(a.server.Stderr, "the sign-in cannot be saved, and lasts for this session only: %v", err)
 	}
-}
-
-// grantPath is one for each URL, so no token goes to a server that it was not issued for.
-func grantPath(url string) (string, error) {
-	return home.Path("oauth", fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(url))))
-}
-
-func readGrant(url string) (g grant, err error) {
-	path, err := grantPath(url)
-	if err != nil {
-		return g, err
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return g, err
-	}
-	if err := json.Unmarshal(data, &g); err != nil {
-		return g, fmt.Errorf("%s is damaged", path) // the cause might quote a token
-	}
-	if g.Version > grantVersion {
-		return g, fmt.Errorf("%s has format %d, and this tare reads format %d", path, g.Version, grantVersion)
-	}
-	return g, nil
-}
-
-func writeGrant(url string, g grant) error {
-	path, err := grantPath(url)
-	if err != nil {
-		return err
-	}
-	g.Version = grantVersion
-	data, err := json.Marshal(g)
-	if err != nil {
-		return err
-	}
-	return home.Write(path, data)
 }
