@@ -8,12 +8,14 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/tare/tare/internal/home/hometest"
 )
 
 // tareIn returns a tare command whose home is dir.
 func tareIn(t *testing.T, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), "tare", args...)
-	cmd.Env = append(os.Environ(), "HOME="+dir, "USERPROFILE="+dir, "TARE_HOME="+dir, "CLAUDE_CONFIG_DIR="+dir)
+	cmd.Env = append(os.Environ(), hometest.Env(dir)...)
 	return cmd
 }
 

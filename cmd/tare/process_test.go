@@ -5,11 +5,14 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tare/tare/internal/home/hometest"
 )
 
 // A sandbox runs the real command in a home of its own.
@@ -21,10 +24,7 @@ type sandbox struct {
 
 func newSandbox(t *testing.T, env ...string) *sandbox {
 	dir := t.TempDir()
-	for _, name := range []string{"HOME", "USERPROFILE", "TARE_HOME", "CLAUDE_CONFIG_DIR"} {
-		env = append(env, name+"="+dir)
-	}
-	return &sandbox{t, dir, append(os.Environ(), env...)}
+	return &sandbox{t, dir, slices.Concat(os.Environ(), env, hometest.Env(dir))}
 }
 
 // command prepares a program, whose stderr is shown if the test fails.

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tare/tare/internal/home/hometest"
 	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/internal/wire"
 	"github.com/tare/tare/internal/wire/wiretest"
@@ -23,7 +24,7 @@ type rig struct {
 const two = `"mcpServers":{"a":{"command":"a"},"b":{"command":"b"}}`
 
 func newRig(t *testing.T, config string) *rig {
-	t.Setenv("TARE_HOME", t.TempDir())
+	hometest.Use(t)
 	return again(t, config)
 }
 

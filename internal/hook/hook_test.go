@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tare/tare/internal/home/hometest"
 	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/internal/proxy"
 	"github.com/tare/tare/internal/store"
@@ -25,9 +26,7 @@ func must[T any](value T, err error) T {
 }
 
 func newHook(t testing.TB, policy string) Hook {
-	for _, name := range []string{"HOME", "USERPROFILE", "TARE_HOME", "CLAUDE_CONFIG_DIR"} {
-		t.Setenv(name, t.TempDir())
-	}
+	hometest.Use(t)
 	return Hook{
 		Policy: func() (strategies.Policy, error) { return strategies.ParsePolicy([]byte(policy)) },
 		NewSaver: func(policy strategies.Policy) (*proxy.Saver, error) {

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tare/tare/internal/home/hometest"
 	_ "github.com/tare/tare/internal/seeded"
 )
 
@@ -27,11 +28,7 @@ type trial struct {
 }
 
 func newTrial(t testing.TB, name string) trial {
-	dir := t.TempDir()
-	for _, variable := range []string{"HOME", "USERPROFILE", "AppData", "XDG_CONFIG_HOME", "TARE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"} {
-		t.Setenv(variable, dir)
-	}
-	t.Setenv("OPENCLAW_CONFIG_PATH", "")
+	hometest.Use(t)
 	r := trial{TB: t}
 	var err error
 	r.host, err = Named(name)

@@ -12,15 +12,14 @@ import (
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 
+	"github.com/tare/tare/internal/home/hometest"
 	_ "github.com/tare/tare/internal/seeded"
 	"github.com/tare/tare/replay/quota"
 )
 
 // newHome keeps a test away from the user's files and from the vendor's endpoint.
 func newHome(t testing.TB) History {
-	for _, name := range []string{"HOME", "USERPROFILE", "TARE_HOME", "CLAUDE_CONFIG_DIR"} {
-		t.Setenv(name, t.TempDir())
-	}
+	hometest.Use(t)
 	t.Setenv(mockVariable, "no endpoint")
 	return must(OpenHistory())
 }

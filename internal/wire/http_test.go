@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tare/tare/internal/home/hometest"
 )
 
 func TestAdmit(t *testing.T) {
@@ -61,7 +63,7 @@ func listen(t *testing.T, serve func(Conn)) string {
 }
 
 func dial(t *testing.T, e Endpoint) Conn {
-	t.Setenv("TARE_HOME", t.TempDir())
+	hometest.Use(t)
 	e.Stderr = io.Discard
 	conn, err := e.Dial()
 	if err != nil {
