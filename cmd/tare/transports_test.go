@@ -119,6 +119,19 @@ func (s *sandbox) echoAtOnce(session *mcp.ClientSession) {
 	calls.Wait()
 }
 
+func TestALargeResultHoldsUpNoCall(t *testing.T) {
+	t.Parallel()
+	const word, times = "large ", 1 << 20
+	s := newSandbox(t)
+	for _, command := range [][]string{{"record"}, {"proxy", "--policy", "raw"}} {
+		session := s.connect(s.over("stdio", command[0], append(command[1:], "--", "sdkserver")...), "", nil)
+		if got := s.call(session, "echo", map[string]any{"text": word, "repeat": times}); got != strings.Repeat(word, times) {
+			t.Errorf("%s relayed %d bytes", command[0], len(got))
+		}
+		s.echoAtOnce(session)
+	}
+}
+
 func TestHeadersComeFromTheEnvironmentAndStayOutOfTheCassette(t *testing.T) {
 	s := newSandbox(t, "ONE=made-up-one", "TWO=made-up-$two-22222")
 	handler := streamable(mcp.StreamableHTTPOptions{})

@@ -112,6 +112,10 @@ func TestWhatIsNotShapedPassesByteForByte(t *testing.T) {
 		{`{"id":3,"method":"tools/call","params":{"name":"search"}}`, `{"id":3,"result":{"content":"malformed"}}`},
 		{`{"id":4,"method":"resources/read"}`, `{"id":4,"result":{` + large + `}}`},
 		{`{"id":5,"method":"tools/list"}`, `{"id":5,"error":{"code":1,"message":"no"}}`},
+		{`{"id":6,"method":"tools/call","params":{"name":"search"}}`,
+			`{"id":6,"result":{"content":[{"type":"image","data":"aGk=","mimeType":"image/png","annotations":{"priority":0.10}}],"isError":true}}`},
+		{`{"id":7,"method":"prompts/get"}`, `{"id":7,"result":{"messages":[{"role":"user",` + large + `}]}}`},
+		{`{"method":"notifications/roots/list_changed"}`, `{"method":"notifications/progress","params":{"progress":1.10}}`},
 		{`not JSON`, `{"id":5,"method":"sampling/createMessage"}`},
 	} {
 		client.Send("%s", exchange[0])
@@ -251,6 +255,25 @@ func TestNothingIsClaimedThatTheHostWouldHaveSaved(t *testing.T) {
 	}
 	if claude := entries[2]; claude.Host != "claude-code" || !claude.Spilled || claude.Original != claude.Shown || claude.Savings != nil {
 		t.Errorf("%+v", claude)
+	}
+}
+
+func TestNothingIsClaimedForAnImageOrForMoreThanAContext(t *testing.T) {
+	r := newRig(t, "strategy: preview")
+	image, err := strategies.ParseResult(fmt.Appendf(nil, `{"content":[{"type":"image","mimeType":"image/png","data":%q}]}`, strings.Repeat("iVBORw0KGgo", 9000)))
+	must(t, err)
+	r.Shape(Caller{}, strategies.Call{Server: "shop"}, image)
+	if flood := r.Shape(Caller{}, strategies.Call{Server: "shop"}, strategies.TextResult(prose(contextBytes/40))); !flood.Changed {
+		t.Errorf("the flood was not shortened: %v", flood.Err)
+	}
+	entries := r.entries()
+	if len(entries) != 2 {
+		t.Fatalf("%d entries", len(entries))
+	}
+	for _, e := range entries {
+		if e.Original != e.Shown || e.Savings != nil {
+			t.Errorf("booked %+v", e)
+		}
 	}
 }
 

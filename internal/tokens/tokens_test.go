@@ -90,6 +90,14 @@ func TestKnownCounts(t *testing.T) {
 	}
 }
 
+// The text is one piece, on which a quadratic merge would outlast the test's timeout.
+func TestALongRunOfBlankLinesIsCounted(t *testing.T) {
+	const lines = 1_000_000
+	if got := (Counter{}).Count(strings.Repeat(" \n", lines)); got != lines/2 {
+		t.Errorf("got %d, want %d", got, lines/2)
+	}
+}
+
 func TestBadBytesCountAsReplacementCharacters(t *testing.T) {
 	if got, want := (Counter{}).Count("a\xff\xfe b\xe4"), (Counter{}).Count("a\ufffd\ufffd b\ufffd"); got != want {
 		t.Errorf("got %d, want %d", got, want)
