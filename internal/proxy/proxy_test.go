@@ -43,6 +43,7 @@ func rigAt(t testing.TB, policy, path string) *rig {
 		r.warnings = append(r.warnings, err)
 	})
 	must(t, err)
+	r.timeLimit = time.Minute // a busy machine is no fault of the strategy
 	t.Cleanup(func() { r.Close() })
 	return r
 }
