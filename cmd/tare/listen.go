@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"os"
 	"os/signal"
@@ -37,7 +36,11 @@ func (f *listenFlags) serve(cmd *cobra.Command, open func(identity string) (wire
 		return wire.Thrifty(server), err
 	}
 	if f.address == "" {
-		return serveStdio(ctx, thrifty)
+		err := wire.ServeStdio(ctx, thrifty)
+		if exit, ok := errors.AsType[*wire.ExitError](err); ok {
+			return exitStatus(exit.Status)
+		}
+		return err
 	}
 	tokens := strings.Fields(strings.ReplaceAll(os.Getenv(tokensVariable), ",", " "))
 	os.Unsetenv(tokensVariable) // a server must not learn its clients' tokens
@@ -50,18 +53,4 @@ func (f *listenFlags) serve(cmd *cobra.Command, open func(identity string) (wire
 	}
 	warn(cmd.ErrOrStderr(), "listening at %s", listener.URL())
 	return listener.Serve(ctx, thrifty, cmd.ErrOrStderr())
-}
-
-func serveStdio(ctx context.Context, open func(identity string) (wire.Conn, error)) error {
-	server, err := open("")
-	if err != nil {
-		return err
-	}
-	ctx, gone := context.WithCancel(ctx)
-	wire.OnHangup(os.Stdout, gone)
-	err = wire.Relay(ctx, wire.Stdio(os.Stdin, os.Stdout, os.Stderr), server)
-	if exit, ok := errors.AsType[*wire.ExitError](err); ok {
-		return exitStatus(exit.Status)
-	}
-	return err
 }

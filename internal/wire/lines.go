@@ -106,23 +106,3 @@ func withoutBreaks(raw []byte) []byte {
 	}
 	return raw
 }
-
-// Stdio returns the Conn to a client that writes to in and reads from out.
-// Every line is passed on, so that the server answers a malformed one itself.
-func Stdio(in io.ReadCloser, out, stderr io.Writer) Conn {
-	return stdio{newLines(in, out, stderr), in}
-}
-
-type stdio struct {
-	*lines
-	io.Closer
-}
-
-func (s stdio) Read() (*Message, error) {
-	line, err := s.next()
-	if err != nil {
-		return nil, err
-	}
-	m, _ := Parse(line)
-	return m, nil
-}

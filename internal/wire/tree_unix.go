@@ -42,8 +42,8 @@ func (t *tree) kill() {
 	_ = t.guard.Wait()
 }
 
-// OnHangup calls gone once nobody reads out any more, even if nothing is being written.
-func OnHangup(out *os.File, gone func()) {
+// onHangup calls gone once nobody reads out any more, even if nothing is being written.
+func onHangup(out *os.File, gone func()) {
 	fds := []unix.PollFd{{Fd: int32(out.Fd())}}
 	go func() {
 		_, err := unix.Poll(fds, -1)

@@ -49,5 +49,5 @@ func (t *tree) terminate() { _ = windows.TerminateJobObject(t.job, 1) }
 
 func (t *tree) kill() { _ = windows.CloseHandle(t.job) }
 
-// OnHangup does nothing on Windows, where the end of stdin alone tells that the client has gone.
-func OnHangup(*os.File, func()) {}
+// onHangup does nothing on Windows, where the end of stdin alone tells that the client has gone.
+func onHangup(*os.File, func()) {}
