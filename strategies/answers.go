@@ -69,7 +69,7 @@ func JQ(ctx context.Context, text, program string) (string, error) {
 // data returns what jq runs on: the text, or failing JSON there, the structured content.
 func (o *opened) data() string {
 	text := o.Result.Text()
-	if _, _, _, ok := records.Find(text); !ok && len(o.Result.folded().Blocks) > len(o.Result.Blocks) {
+	if _, ok := records.Find(text); !ok && len(o.Result.folded().Blocks) > len(o.Result.Blocks) {
 		return string(o.Result.Structured)
 	}
 	return text

@@ -45,8 +45,8 @@ func (r Result) copyTest() func(*jsontree.Node) bool {
 			return value.Text == text || len(value.Text) > 100 && strings.Contains(text, value.Text)
 		}
 		if parsed == nil {
-			_, root, _, _ := records.Find(text)
-			parsed = &root
+			found, _ := records.Find(text)
+			parsed = &found.Root
 		}
 		if records.Equal(value, parsed) {
 			return true

@@ -79,7 +79,7 @@ func tidied(_ *draft, text string) (string, []string) {
 
 // isData reports whether a text is one whose every character may matter.
 func isData(text string) bool {
-	if _, _, _, ok := records.Find(text); ok {
+	if _, ok := records.Find(text); ok {
 		return true
 	}
 	layout := lines.Detect(text)

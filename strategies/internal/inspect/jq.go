@@ -80,8 +80,8 @@ func within(value any, room *int) bool {
 }
 
 func input(text string) any {
-	if _, root, _, ok := records.Find(text); ok {
-		return plain(&root)
+	if found, ok := records.Find(text); ok {
+		return plain(&found.Root)
 	}
 	items := []any{}
 	if rows, err := lines.Records(text); lines.Detect(text) == lines.Table && err == nil {

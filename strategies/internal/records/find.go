@@ -6,9 +6,14 @@ import (
 	"github.com/tare/tare/internal/jsontree"
 )
 
-// Find returns the JSON that makes up most of a text, and the prose around it.
-// Values that follow each other come as one array.
-func Find(text string) (before string, root jsontree.Node, after string, ok bool) {
+// Found is the JSON in a text, and the prose around it.
+type Found struct {
+	Root          jsontree.Node // values that follow each other come as one array
+	Before, After string
+}
+
+// Find looks for JSON that makes up most of a text.
+func Find(text string) (Found, bool) {
 	const attempts = 3 // each may read the whole text
 	start := 0
 	for range attempts {
@@ -17,23 +22,13 @@ func Find(text string) (before string, root jsontree.Node, after string, ok bool
 			break
 		}
 		start += next
-		var values []jsontree.Node
-		for after = text[start:]; ; {
-			rest := strings.TrimLeft(after, " \t\r\n")
-			if rest == "" || rest[0] != '{' && rest[0] != '[' {
-				break
-			}
-			value, rest, err := jsontree.ParsePrefix(rest)
-			if err != nil {
-				break
-			}
-			values, after = append(values, value), rest
-		}
+		values, after := leadingValues(text[start:])
 		if (start+len(after))*2 < len(text) {
+			found := Found{Root: values[0], Before: text[:start], After: after}
 			if len(values) > 1 {
-				return text[:start], jsontree.Node{Kind: '[', Children: values}, after, true
+				found.Root = jsontree.Node{Kind: '[', Children: values}
 			}
-			return text[:start], values[0], after, true
+			return found, true
 		}
 		line := strings.IndexByte(text[start:], '\n')
 		if line < 0 {
@@ -41,7 +36,22 @@ func Find(text string) (before string, root jsontree.Node, after string, ok bool
 		}
 		start += line + 1
 	}
-	return "", jsontree.Node{}, "", false
+	return Found{}, false
+}
+
+// leadingValues reads the objects and lists that a text starts with.
+func leadingValues(text string) (values []jsontree.Node, after string) {
+	for {
+		next := strings.TrimLeft(text, " \t\r\n")
+		if next == "" || next[0] != '{' && next[0] != '[' {
+			return values, text
+		}
+		value, rest, err := jsontree.ParsePrefix(next)
+		if err != nil {
+			return values, text
+		}
+		values, text = append(values, value), rest
+	}
 }
 
 // opening returns the first bracket that starts a line, or follows a few words

@@ -23,20 +23,21 @@ const (
 // Render renders a text that is JSON, JSON Lines, or either with some prose
 // before or after it.
 func Render(text string) (*document.Document, bool) {
-	before, root, after, ok := Find(text)
+	found, ok := Find(text)
 	if !ok {
 		return nil, false
 	}
-	w := &writer{doc: &document.Document{}, body: Body(&root, len(text)), earlier: map[string][]exemplar{}}
+	root := &found.Root
+	w := &writer{doc: &document.Document{}, body: Body(root, len(text)), earlier: map[string][]exemplar{}}
 	w.doc.Omit("JSON syntax")
-	w.prose(before)
+	w.prose(found.Before)
 	top := place{parent: document.Root}
 	if root.Kind == '{' && len(root.Children) > 0 {
-		w.object(w.members(&root), top, "", document.Text)
+		w.object(w.members(root), top, "", document.Text)
 	} else {
-		w.block("", &root, top)
+		w.block("", root, top)
 	}
-	w.prose(after)
+	w.prose(found.After)
 	return w.doc, true
 }
 

@@ -124,7 +124,7 @@ func FuzzRender(f *testing.F) {
 		if !ok {
 			return
 		}
-		_, root, _, _ := Find(text)
+		found, _ := Find(text)
 		shown := doc.String()
 		var check func(node *jsontree.Node)
 		check = func(node *jsontree.Node) {
@@ -135,6 +135,6 @@ func FuzzRender(f *testing.F) {
 				check(&node.Children[i])
 			}
 		}
-		check(&root)
+		check(&found.Root)
 	})
 }
