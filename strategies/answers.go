@@ -2,11 +2,9 @@ package strategies
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"github.com/tare/tare/internal/jsontree"
-	"github.com/tare/tare/strategies/internal/excerpt"
 	"github.com/tare/tare/strategies/internal/inspect"
 	"github.com/tare/tare/strategies/internal/reads"
 	"github.com/tare/tare/strategies/internal/records"
@@ -85,25 +83,4 @@ func (o *opened) body() string {
 		}
 	}
 	return text
-}
-
-func (s *saver) search(r *rendering, query string, page int) (Result, error) {
-	found := excerpt.NewSearch(r.doc, query)
-	selection := excerpt.New(r.doc, s.count)
-	found.Fill(selection, r.searchTokens(1), weakMatch)
-	for at := 2; at <= page; at++ {
-		if !found.More() {
-			return Result{}, noSuchPage(page, at-1)
-		}
-		selection = excerpt.New(r.doc, s.count)
-		found.Fill(selection, r.searchTokens(at), 0)
-	}
-	switch {
-	case selection.Len() == 0:
-		return TextResult("[No match. Try other words or grep, or the handle alone to read all]"), nil
-	case found.More():
-		return TextResult(selection.Print(0, len(r.doc.Units)), fmt.Sprintf("[Best matches only. Weaker ones: page=%d]", page+1)), nil
-	default:
-		return TextResult(selection.Print(0, len(r.doc.Units)), "[Matches only. The handle alone reads all]"), nil
-	}
 }

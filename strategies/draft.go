@@ -34,8 +34,6 @@ func (d *draft) tokens() int {
 	return d.size
 }
 
-func (s *saver) count(text string) int { return s.env.Counter.Count(text) }
-
 // offer takes a new form of the result if it is smaller, and books the saving.
 func (d *draft) offer(method string, result Result, omitted ...string) bool {
 	size := d.count(d.env.Host.Shows(result))
@@ -93,17 +91,4 @@ func (d *draft) saved() int {
 		total += saving.Tokens
 	}
 	return total
-}
-
-// withText returns r with one text in place of all its text blocks.
-func (r Result) withText(text string) Result {
-	first := slices.IndexFunc(r.Blocks, func(b Block) bool { return b.Text != "" })
-	if first < 0 {
-		r.Blocks = append(slices.Clip(r.Blocks), Block{Type: "text", Text: text})
-		return r
-	}
-	rest := slices.DeleteFunc(slices.Clone(r.Blocks[first+1:]), func(b Block) bool { return b.Text != "" })
-	r.Blocks = append(slices.Clone(r.Blocks[:first+1]), rest...)
-	r.Blocks[first].Text = text
-	return r
 }

@@ -2,6 +2,7 @@ package strategies
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -123,4 +124,17 @@ func (b Block) JSON() jsontext.Value {
 		members = members.With("resource", resource.With("text", jsontree.Quote(b.Text)).JSON())
 	}
 	return members.JSON()
+}
+
+// withText returns r with one text in place of all its text blocks.
+func (r Result) withText(text string) Result {
+	first := slices.IndexFunc(r.Blocks, func(b Block) bool { return b.Text != "" })
+	if first < 0 {
+		r.Blocks = append(slices.Clip(r.Blocks), Block{Type: "text", Text: text})
+		return r
+	}
+	rest := slices.DeleteFunc(slices.Clone(r.Blocks[first+1:]), func(b Block) bool { return b.Text != "" })
+	r.Blocks = append(slices.Clone(r.Blocks[:first+1]), rest...)
+	r.Blocks[first].Text = text
+	return r
 }

@@ -1,8 +1,6 @@
 package strategies
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"strings"
 	"sync"
@@ -89,11 +87,4 @@ func (s *saver) ShapeResult(call Call, result Result) (shaped Shaped) {
 	}
 }
 
-// Handle names an original by its content, so that the same result gets the
-// same handle in every process.
-func (o Original) Handle() string {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q%q%t%q%q", o.Server, o.Tool, o.ReadOnly, o.Arguments, o.Strategy)
-	hash.Write(o.Result.JSON())
-	return "h_" + hex.EncodeToString(hash.Sum(nil)[:5])
-}
+func (s *saver) count(text string) int { return s.env.Counter.Count(text) }

@@ -1,6 +1,11 @@
 package strategies
 
-import "sync"
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"sync"
+)
 
 // An Original is a result that was shortened, with what it takes to expand it.
 type Original struct {
@@ -10,6 +15,15 @@ type Original struct {
 	Arguments string // as JSON
 	Strategy  string
 	Result    Result
+}
+
+// Handle names an original by its content, so that the same result gets the
+// same handle in every process.
+func (o Original) Handle() string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q%q%t%q%q", o.Server, o.Tool, o.ReadOnly, o.Arguments, o.Strategy)
+	hash.Write(o.Result.JSON())
+	return "h_" + hex.EncodeToString(hash.Sum(nil)[:5])
 }
 
 // A Store keeps originals. It is safe for concurrent use.

@@ -109,3 +109,13 @@ func member(object jsontext.Value, name string, deeper ...string) jsontext.Value
 	members, _ := jsontree.ParseObject(object)
 	return members.Get(name, deeper...)
 }
+
+// Definition returns what the model reads of a tool, for counting: its name,
+// description and input schema.
+func (t Tool) Definition() string {
+	schema := t.InputSchema
+	if schema == nil {
+		schema = jsontext.Value("null")
+	}
+	return jsontree.Compact(jsontree.Array([]jsontext.Value{jsontree.Quote(t.Name), jsontree.Quote(t.Description), schema}))
+}

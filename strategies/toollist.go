@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/tare/tare/internal/jsontree"
 )
 
 // An expansion is how much expand_content offers. Its definition is paid for
@@ -17,8 +15,6 @@ const (
 	wholeExpansion
 	searchExpansion
 )
-
-const lookingForSchema = `{"type":"string","description":"Show only what answers this"}`
 
 func (s *saver) ShapeTools(server string, tools []Tool) (shaped, added []Tool) {
 	shaped = slices.Clone(tools)
@@ -37,22 +33,6 @@ func (s *saver) ShapeTools(server string, tools []Tool) (shaped, added []Tool) {
 
 func (r Rule) keepsStructured(tool Tool) bool {
 	return r.StructuredContent == "keep" || tool.feedsUI()
-}
-
-// withLookingFor adds the argument to a schema, unless the tool has its own,
-// or takes its arguments from another schema that might hold or forbid one.
-func withLookingFor(schema jsontext.Value) jsontext.Value {
-	members, err := jsontree.ParseObject(schema)
-	if err != nil || slices.ContainsFunc(members, func(m jsontree.Member) bool {
-		return m.Name == "$ref" || m.Name == "allOf" || m.Name == "anyOf" || m.Name == "oneOf"
-	}) {
-		return schema
-	}
-	properties, _ := jsontree.ParseObject(members.Get("properties"))
-	if properties.Get(LookingFor) != nil {
-		return schema
-	}
-	return members.With("properties", properties.With(LookingFor, jsontext.Value(lookingForSchema)).JSON()).JSON()
 }
 
 func (e expansion) tools() []Tool {

@@ -1,7 +1,6 @@
 package strategies
 
 import (
-	"math"
 	"strings"
 
 	"github.com/tare/tare/internal/jsontree"
@@ -11,21 +10,6 @@ import (
 
 // viewMethod names the saving of a view, and marks its original.
 const viewMethod = "view"
-
-// weakMatch is the share of the best score under which a first page shows no more.
-const weakMatch = 0.1
-
-// searchTokens returns the size of a page of matches. A miss ends in a full
-// read, so the larger the result, the more a wide page is worth; and a reader
-// who asks for a second page is close to that.
-func (r *rendering) searchTokens(page int) int {
-	const typicalBytes, widestAt = 32_000, 5
-	scale := min(float64(r.doc.Size())/typicalBytes, widestAt)
-	if page == 1 {
-		return int(1400 * math.Pow(scale, 0.2))
-	}
-	return int(2500 * math.Pow(scale, 0.4))
-}
 
 // view offers the parts that answer looking_for, or else an overview with the
 // parts that match the call's arguments.
