@@ -113,6 +113,14 @@ func TestAFileIsShownByteForByte(t *testing.T) {
 	})
 }
 
+func TestManySmallFilesAreShownWhole(t *testing.T) {
+	file := `{"type":"resource","resource":{"uri":"file:///a.go","text":` + string(jsontree.Quote(program(10))) + `}}`
+	result := parse(t, `{"content":[`+repeat(20, ",", func(int) string { return file })+`]}`)
+	if shaped := saver(t, "default").ShapeResult(query, result); shaped.Changed || count(result.Text()) < 4000 {
+		t.Errorf("files of %d tokens became:\n%s", count(result.Text()), shaped.Result.Text())
+	}
+}
+
 var (
 	rangeMarker = regexp.MustCompile(`^\[(part of )?lines? (\d+)(?:-(\d+))?(?::.*)?\]$`)
 	leftOut     = regexp.MustCompile(`^\[Left out: (\d+) of (\d+) lines\. `)

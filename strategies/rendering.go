@@ -28,47 +28,65 @@ type rendering struct {
 type part struct {
 	firstBlock, endBlock int
 	firstUnit, endUnit   int
-	unchanged            bool
+	unchanged            bool // the units are the text's own lines
 	short                bool // such as a status line, which a view keeps whole
 }
 
 func newRendering(call Call, result Result, rule Rule) *rendering {
 	r := &rendering{result: result, doc: &document.Document{}}
 	verdict := reads.Judge(call.Tool.Name, call.Arguments)
-	line, largest, size := 0, 0, 0
-	for _, block := range result.Blocks {
-		size += len(block.Text)
-	}
-	for first := 0; first < len(result.Blocks); first++ {
+	var linesBefore, size, editable, largest int
+	for first := 0; first < len(result.Blocks); {
 		block := result.Blocks[first]
 		if block.Text == "" {
+			first++
 			continue
 		}
-		texts := []string{block.Text}
-		for _, next := range result.Blocks[first+1:] {
-			if !block.joins(next) {
-				break
-			}
-			texts = append(texts, next.Text)
-		}
-		text := strings.Join(texts, "\n")
+		text, blocks := joined(result.Blocks[first:])
 		doc, format := rule.render(text, block.Type == "resource" || verdict.Covers(text))
-		// A line of status beside a long report does not make that a file.
-		doc.Editable = doc.Editable && len(text)*10 > size
+		r.add(doc, linesBefore, part{
+			firstBlock: first, endBlock: first + blocks,
+			unchanged: format != render.JSON && len(doc.Units) > 0 && doc.Units[0].Line > 0,
+			short:     len(text) <= shortPart && len(r.parts) < shortParts,
+		})
 		if len(text) > largest {
 			r.format, largest = format, len(text)
 		}
-		p := part{firstBlock: first, endBlock: first + len(texts), firstUnit: len(r.doc.Units), unchanged: format != render.JSON && len(doc.Units) > 0 && doc.Units[0].Line > 0}
-		p.short = len(text) <= shortPart && len(r.parts) < shortParts
-		r.doc.Graft(doc, document.Root)
-		p.endUnit = len(r.doc.Units)
-		for i := p.firstUnit; i < p.endUnit && p.unchanged; i++ {
-			r.doc.Units[i].Line += line
+		if doc.Editable {
+			editable += len(text)
 		}
-		r.parts = append(r.parts, p)
-		first, line = p.endBlock-1, line+strings.Count(text, "\n")+1
+		first += blocks
+		size += len(text)
+		linesBefore += strings.Count(text, "\n") + 1
 	}
+	// A line of status beside a long report does not make that a file.
+	r.doc.Editable = editable*10 > size
 	return r
+}
+
+// joined returns the text of the first block and of those that join it, and how many they are.
+func joined(blocks []Block) (text string, n int) {
+	texts := []string{blocks[0].Text}
+	for _, next := range blocks[1:] {
+		if !blocks[0].joins(next) {
+			break
+		}
+		texts = append(texts, next.Text)
+	}
+	return strings.Join(texts, "\n"), len(texts)
+}
+
+// add appends a part's units. Lines are numbered through the whole result.
+func (r *rendering) add(doc *document.Document, linesBefore int, p part) {
+	p.firstUnit = len(r.doc.Units)
+	r.doc.Graft(doc, document.Root)
+	p.endUnit = len(r.doc.Units)
+	if p.unchanged {
+		for i := p.firstUnit; i < p.endUnit; i++ {
+			r.doc.Units[i].Line += linesBefore
+		}
+	}
+	r.parts = append(r.parts, p)
 }
 
 // render renders a text, unless a switch for its format is off.
