@@ -94,6 +94,7 @@ type judge struct {
 
 func (j judge) walk(key string, node *jsontree.Node) Verdict {
 	words := search.Words(key)
+	verdict := NoFile
 	switch {
 	case node.Kind == '"':
 		return j.value(words, node.Text)
@@ -102,9 +103,9 @@ func (j judge) walk(key string, node *jsontree.Node) Verdict {
 		for _, child := range node.Children {
 			command = append(command, child.Text)
 		}
-		return shell(strings.Join(command, " "))
+		// It may be the words of one command, or a list of commands or of files.
+		verdict = shell(strings.Join(command, " "))
 	}
-	verdict := NoFile
 	for i := range node.Children {
 		child := &node.Children[i]
 		if node.Kind == '{' {

@@ -28,6 +28,9 @@ func TestMayBeFile(t *testing.T) {
 		{"run", `{"command":"python -c \"print(open('a.json').read())\""}`, data, true},
 		{"run", `{"command":"jq . config"}`, data, true},
 		{"run", `{"command":"ls | xargs cat"}`, data, true},
+		{"batch", `{"commands":[{"command":"cat config"}]}`, data, true},
+		{"batch", `{"commands":["ls | wc -l","cat config"]}`, data, true},
+		{"x", `{"input":[{"path":"Makefile"}]}`, data, true},
 		{"git_diff", `{"paths":["a.go"]}`, "+x", true},
 
 		{"git_diff", `{"path":"/repo","paths":["a.go"]}`, `{"diff":"+x\n-y"}`, false},
