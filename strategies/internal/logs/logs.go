@@ -71,7 +71,7 @@ type group struct{ indent, unit int }
 
 // add puts a unit under the nearest line above it that is indented less.
 func (f *folder) add(unit document.Unit) int {
-	indent := len(unit.Text) - len(strings.TrimLeft(unit.Text, " \t"))
+	indent := len(indentOf(unit.Text))
 	for len(f.groups) > 0 && f.groups[len(f.groups)-1].indent >= indent {
 		f.groups = f.groups[:len(f.groups)-1]
 	}
@@ -102,7 +102,7 @@ func (f *folder) fold(entries []document.Unit) int {
 			return len(rows)
 		}
 	}
-	if !first.Continues && (len(entries) == 1 || !entries[1].Continues) {
+	if !isPiece(entries) {
 		first.Text = squeezed(first.Text)
 	}
 	f.add(first)
@@ -113,9 +113,7 @@ func (f *folder) fold(entries []document.Unit) int {
 // which fields vary. The pattern must be a good part of each line.
 func alike(entries []document.Unit) (rows [][]string, varying []bool) {
 	for i, entry := range entries {
-		if entry.Kind == document.Alert || entry.Unusual || entry.Extreme != "" || entry.RunnerUp || entry.Continues ||
-			i+1 < len(entries) && entries[i+1].Continues || strings.Contains(strings.TrimSpace(entry.Text), "\n") ||
-			indentOf(entry.Text) != indentOf(entries[0].Text) {
+		if standsOut(entry) || !isOneLine(entries[i:]) || indentOf(entry.Text) != indentOf(entries[0].Text) {
 			break
 		}
 		fields := strings.Fields(entry.Text)
@@ -130,7 +128,11 @@ func alike(entries []document.Unit) (rows [][]string, varying []bool) {
 				fixed++
 			}
 		}
-		if fixed*3 < len(fields)*2 || slices.Contains(fields, placeholder) || i >= shortestRun && !slices.Equal(widened, varying) {
+		if fixed*3 < len(fields)*2 || slices.Contains(fields, placeholder) {
+			break
+		}
+		// The first lines settle the pattern. If nothing varies in them, there is none.
+		if i >= shortestRun && (!slices.Equal(widened, varying) || fixed == len(fields)) {
 			break
 		}
 		rows, varying = append(rows, fields), widened
@@ -139,6 +141,20 @@ func alike(entries []document.Unit) (rows [][]string, varying []bool) {
 		return nil, nil
 	}
 	return rows, varying
+}
+
+func standsOut(entry document.Unit) bool {
+	return entry.Kind == document.Alert || entry.Unusual || entry.Extreme != "" || entry.RunnerUp
+}
+
+// isOneLine reports whether the first entry is a whole line, and no more.
+func isOneLine(entries []document.Unit) bool {
+	return !isPiece(entries) && !strings.Contains(strings.TrimSpace(entries[0].Text), "\n")
+}
+
+// isPiece reports whether the first entry is part of a long line.
+func isPiece(entries []document.Unit) bool {
+	return entries[0].Continues || len(entries) > 1 && entries[1].Continues
 }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

@@ -78,6 +78,16 @@ func TestPassesAreCounted(t *testing.T) {
 	}
 }
 
+func TestLinesThatDifferOnlyInSpacingAreNotSearchedAgainAndAgain(t *testing.T) {
+	work := func(pairs int) float64 {
+		log := strings.Repeat("10:00:00 INFO still waiting\n10:00:00 INFO still  waiting\n", pairs)
+		return testing.AllocsPerRun(1, func() { Render(log) })
+	}
+	if small, large := work(100), work(1000); large > 12*small {
+		t.Errorf("ten times the lines took %.0f times the allocations", large/small)
+	}
+}
+
 func FuzzRender(f *testing.F) {
 	f.Add("=== RUN   TestA\n--- PASS: TestA (0.00s)\n12:00:00 ERROR x\n  at y\n")
 	f.Fuzz(func(t *testing.T, text string) {
