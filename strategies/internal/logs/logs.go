@@ -35,30 +35,13 @@ func Render(text string) *document.Document {
 func render(entries []document.Unit, patterns bool) *document.Document {
 	f := folder{doc: &document.Document{Units: make([]document.Unit, 0, len(entries))}, patterns: patterns}
 	f.doc.Omit("spacing")
-	if finished := finishedTests(entries); patterns && len(finished) > 0 {
-		f.doc.Omit("the start lines of finished tests")
-		entries = slices.DeleteFunc(slices.Clone(entries), func(entry document.Unit) bool {
-			fields := strings.Fields(entry.Text)
-			return len(fields) == 3 && fields[0] == "===" && finished[fields[2]]
-		})
+	if patterns {
+		entries = f.withoutIdleStarts(entries)
 	}
 	for len(entries) > 0 {
 		entries = entries[f.fold(entries):]
 	}
 	return f.doc
-}
-
-// finishedTests lists the Go tests that have a verdict, which repeats their name.
-func finishedTests(entries []document.Unit) map[string]bool {
-	finished := map[string]bool{}
-	for _, entry := range entries {
-		if verdict, ok := strings.CutPrefix(strings.TrimSpace(entry.Text), "--- "); ok {
-			if fields := strings.Fields(verdict); len(fields) > 1 {
-				finished[fields[1]] = true
-			}
-		}
-	}
-	return finished
 }
 
 type folder struct {

@@ -88,6 +88,17 @@ func TestLinesThatDifferOnlyInSpacingAreNotSearchedAgainAndAgain(t *testing.T) {
 	}
 }
 
+func TestOutputStaysUnderTheTestThatWroteIt(t *testing.T) {
+	var run strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&run, "=== RUN   TestCase%d\n--- PASS: TestCase%[1]d (0.00s)\n", i)
+	}
+	run.WriteString("=== CONT  TestA\ndialling\n=== CONT  TestB\nno route\n--- PASS: TestA (0.00s)\n--- FAIL: TestB (0.00s)\n")
+	if got := Render(run.String()).String(); !strings.Contains(got, "TestB\nno route") || strings.Contains(got, "=== RUN") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func FuzzRender(f *testing.F) {
 	f.Add("=== RUN   TestA\n--- PASS: TestA (0.00s)\n12:00:00 ERROR x\n  at y\n")
 	f.Fuzz(func(t *testing.T, text string) {
