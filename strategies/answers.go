@@ -4,10 +4,9 @@ import (
 	"context"
 	"sync"
 
-	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/strategies/internal/inspect"
-	"github.com/tare/tare/strategies/internal/reads"
 	"github.com/tare/tare/strategies/internal/records"
+	"github.com/tare/tare/strategies/internal/render"
 )
 
 // answer replies to one kind of request. Nothing that it returns is shortened again.
@@ -20,9 +19,10 @@ func (s *saver) answer(ctx context.Context, r request, original Original) (Resul
 	case r.jq != "":
 		text, err = s.env.JQ(ctx, o.data(), r.jq)
 	case r.grep != "":
-		text, err = inspect.Grep(ctx, o.body(), r.grep)
+		text, err = o.grep(ctx, r.grep)
 	case r.lines != "":
-		text, err = inspect.Lines(o.body(), r.lines)
+		body, _ := o.body()
+		text, err = inspect.Lines(body, r.lines)
 	case r.query != "" && !r.raw:
 		return s.search(o.rendering(), r.query, r.page)
 	case o.Strategy == viewMethod && !r.raw && !o.rendering().isUnchanged():
@@ -73,14 +73,29 @@ func (o *opened) data() string {
 	return text
 }
 
-// body returns the text whose lines are numbered: the original, or what it is
-// only an envelope for.
-func (o *opened) body() string {
+// body returns the text whose lines are numbered: the original, or the string
+// that it is only an envelope for, and then that envelope too.
+func (o *opened) body() (body, envelope string) {
 	text := o.text()
-	if root, err := jsontree.Parse(text); err == nil && !reads.MayBeFile(o.Tool, []byte(o.Arguments), text) {
-		if body := records.Body(&root, len(text)); body != nil {
-			return body.Text
-		}
+	found, _ := records.Find(text)
+	inner := records.Body(&found.Root, len(text))
+	if inner == nil || o.rendering().format != render.JSON {
+		return text, ""
 	}
-	return text
+	body, inner.Text = inner.Text, "…"
+	return body, found.Before + found.Root.String() + found.After
+}
+
+// grep searches the envelope as well, so that "no match" is true of the whole result.
+func (o *opened) grep(ctx context.Context, pattern string) (string, error) {
+	body, envelope := o.body()
+	report, _, err := inspect.Grep(ctx, body, pattern)
+	if err != nil {
+		return "", err
+	}
+	outside, matched, err := inspect.Grep(ctx, envelope, pattern)
+	if matched {
+		report += "\n[In the JSON around those lines:]\n" + outside
+	}
+	return report, err
 }

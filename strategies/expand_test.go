@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tare/tare/internal/jsontree"
 	"github.com/tare/tare/strategies"
@@ -30,6 +31,8 @@ func TestExpansionsAnswer(t *testing.T) {
 		{log, `"grep":"node-3$"`, []string{"[129 of 900 lines match]\n4:10:00:03 INFO job 3 "}},
 		{log, `"grep":"job 50 "`, []string{"[1 of 900 lines match]\n49-", "\n51:10:00:50 INFO job 50 ", "\n53-"}},
 		{`{"exit":0,"stdout":` + string(jsontree.Quote(log)) + `}`, `"lines":900`, []string{"job 899"}},
+		{"Ran:\n" + `{"stdout":` + string(jsontree.Quote(log)) + `}`, `"lines":2`, []string{"[lines 2-2 of 900]\n10:00:01 INFO job 1 "}},
+		{`{"stderr":"disk full","stdout":` + string(jsontree.Quote(log)) + `}`, `"grep":"disk"`, []string{"[0 of 900 lines match]", `"stderr":"disk full"`}},
 		{orders(400), `"jq":"map(select(.total > 1000)) | .[].city, length"`, []string{"\"Tromsø\"\n1"}},
 		{csv, `"jq":"(map(.price) | add), .[0].zip"`, []string{"1999000\n\"01000\""}},
 		{log, `"jq":"map(select(test(\"node-3\"))) | length"`, []string{"129"}},
@@ -63,6 +66,14 @@ func TestBadExpansionsAreRefusedByCause(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	wantAll(t, s.Expand(ctx, []byte(`{"handle":"`+handle+`","jq":"until(false; .)"}`)).Result.Text(), "ran out of time")
+}
+
+func TestGrepStopsWithinALongLine(t *testing.T) {
+	s := saver(t, "default")
+	handle := s.ShapeResult(query, strategies.TextResult(strings.Repeat("error ", 100_000))).Handle
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	wantAll(t, s.Expand(ctx, []byte(`{"handle":"`+handle+`","grep":"error.*timeout|error"}`)).Result.Text(), "ran out of time")
 }
 
 type forgetfulStore struct {

@@ -23,10 +23,10 @@ const (
 
 // Grep returns the count of a pattern's matches, and the lines that hold them
 // with their numbers. A pattern in lower case matches either case.
-func Grep(ctx context.Context, text, pattern string) (string, error) {
+func Grep(ctx context.Context, text, pattern string) (report string, matched bool, err error) {
 	re, err := compile(pattern, text)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	starts := lineStarts(text)
 	line := func(i int) string { return strings.TrimRight(text[starts[i]:starts[i+1]], "\r\n") }
@@ -34,11 +34,10 @@ func Grep(ctx context.Context, text, pattern string) (string, error) {
 	var hits []int
 	matches := 0
 	for i := range total {
+		found := countMatches(ctx, re, line(i))
 		if ctx.Err() != nil {
-			return "", errors.New("grep ran out of time: try a simpler pattern")
+			return "", false, errors.New("grep ran out of time: try a simpler pattern")
 		}
-		found := 0
-		re.ReplaceAllStringFunc(line(i), func(string) string { found++; return "" })
 		if found > 0 {
 			hits, matches = append(hits, i), matches+found
 		}
@@ -72,7 +71,24 @@ func Grep(ctx context.Context, text, pattern string) (string, error) {
 		}
 		next = to + 1
 	}
-	return out.String(), nil
+	return out.String(), len(hits) > 0, nil
+}
+
+// countMatches stops when the context ends. Each match of a pattern such as
+// "a.*b|a" reads the rest of the line, and only a panic gets out of regexp's loop.
+func countMatches(ctx context.Context, re *regexp.Regexp, line string) (found int) {
+	defer func() {
+		if ctx.Err() != nil {
+			_ = recover()
+		}
+	}()
+	re.ReplaceAllStringFunc(line, func(string) string {
+		if found++; ctx.Err() != nil {
+			panic(ctx.Err())
+		}
+		return ""
+	})
+	return found
 }
 
 func compile(pattern, text string) (*regexp.Regexp, error) {
@@ -90,7 +106,8 @@ func compile(pattern, text string) (*regexp.Regexp, error) {
 	for line := range strings.Lines(text) {
 		longest = max(longest, len(line))
 	}
-	if program, err := syntax.Compile(parsed.Simplify()); err != nil || len(program.Inst) > mostInstructions || int64(len(program.Inst))*int64(longest) > mostSteps {
+	program, err := syntax.Compile(parsed.Simplify())
+	if err != nil || len(program.Inst) > mostInstructions || int64(len(program.Inst))*int64(longest) > mostSteps {
 		return nil, errors.New("that grep pattern is too costly: make it shorter, with fewer repeats")
 	}
 	return regexp.Compile(pattern)
