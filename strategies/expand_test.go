@@ -35,6 +35,8 @@ func TestExpansionsAnswer(t *testing.T) {
 		{`{"stderr":"disk full","stdout":` + string(jsontree.Quote(log)) + `}`, `"grep":"disk"`, []string{"[0 of 900 lines match]", `"stderr":"disk full"`}},
 		{orders(400), `"jq":"map(select(.total > 1000)) | .[].city, length"`, []string{"\"Tromsø\"\n1"}},
 		{csv, `"jq":"(map(.price) | add), .[0].zip"`, []string{"1999000\n\"01000\""}},
+		{"\ufeff" + csv, `"jq":".[0].zip"`, []string{`"01000"`}},
+		{strings.Repeat(`{"n":1,"s":"a"}`+"\n", 2000) + `{"n":` + "\n" + `{"n":2}`, `"jq":"length"`, []string{"2000\n[jq read only part of the JSON"}},
 		{log, `"jq":"map(select(test(\"node-3\"))) | length"`, []string{"129"}},
 	} {
 		s := saver(t, "default")

@@ -28,8 +28,9 @@ func JQ(ctx context.Context, text, program string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("jq: %w", err)
 	}
+	data, caveat := input(strings.TrimPrefix(text, "\ufeff"))
 	var out strings.Builder
-	for outputs := code.RunWithContext(ctx, input(text)); ; {
+	for outputs := code.RunWithContext(ctx, data); ; {
 		output, ok := outputs.Next()
 		if !ok {
 			break
@@ -44,9 +45,9 @@ func JQ(ctx context.Context, text, program string) (string, error) {
 		out.Write(append(line, '\n'))
 	}
 	if out.Len() == 0 {
-		return "[jq gave no output]", nil
+		return "[jq gave no output]" + caveat, nil
 	}
-	return strings.TrimSuffix(out.String(), "\n"), nil
+	return strings.TrimSuffix(out.String(), "\n") + caveat, nil
 }
 
 func explain(err error) error {
@@ -79,26 +80,37 @@ func within(value any, room *int) bool {
 	return *room >= 0
 }
 
-func input(text string) any {
+// input returns what a program runs on, and a line for the model if that is not all of the data.
+func input(text string) (data any, caveat string) {
 	if found, ok := records.Find(text); ok {
-		return plain(&found.Root)
+		if found.IsPartial() {
+			caveat = "\n[jq read only part of the JSON: the rest is cut off, malformed or set apart by text. grep reads all]"
+		}
+		return plain(&found.Root), caveat
+	}
+	if lines.Detect(text) == lines.Table {
+		if rows, err := lines.Records(text); err == nil {
+			return objects(rows[0], rows[1:]), ""
+		}
 	}
 	items := []any{}
-	if rows, err := lines.Records(text); lines.Detect(text) == lines.Table && err == nil {
-		for _, row := range rows[1:] {
-			item := map[string]any{}
-			for c, cell := range row {
-				item[rows[0][c]] = cell
-				if _, number := profile.Number(cell); number && json.Valid([]byte(cell)) { // 007 stays a string
-					item[rows[0][c]] = json.Number(cell)
-				}
-			}
-			items = append(items, item)
-		}
-		return items
-	}
 	for line := range strings.Lines(text) {
 		items = append(items, strings.TrimRight(line, "\r\n"))
+	}
+	return items, ""
+}
+
+func objects(columns []string, rows [][]string) []any {
+	items := make([]any, len(rows))
+	for r, row := range rows {
+		item := map[string]any{}
+		for c, cell := range row {
+			item[columns[c]] = cell
+			if _, number := profile.Number(cell); number && json.Valid([]byte(cell)) { // 007 stays a string
+				item[columns[c]] = json.Number(cell)
+			}
+		}
+		items[r] = item
 	}
 	return items
 }

@@ -12,6 +12,12 @@ type Found struct {
 	Before, After string
 }
 
+// IsPartial reports whether the text around the JSON holds more objects, as
+// when one line of JSON Lines is broken.
+func (f Found) IsPartial() bool {
+	return strings.Contains(f.Before, `{"`) || strings.Contains(f.After, `{"`)
+}
+
 // Find looks for JSON that makes up most of a text.
 func Find(text string) (Found, bool) {
 	const attempts = 3 // each may read the whole text
