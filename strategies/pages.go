@@ -3,9 +3,9 @@ package strategies
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tare/tare/strategies/internal/excerpt"
+	"github.com/tare/tare/strategies/internal/lines"
 )
 
 // A page stays under the strictest host's limits, 25,000 of its own tokens
@@ -36,10 +36,14 @@ func (p *pager) bounds(number, size int, end func(from int) int) (from, to int, 
 // page returns one page of a text, exactly, with the page line as a block of its own.
 func (s *saver) page(text string, pages *pager, number int) (Result, error) {
 	from, to, err := pages.bounds(number, len(text), func(from int) int { return from + s.pageEnd(text[from:]) })
-	if to < len(text) {
-		return TextResult(text[from:to], nextPage(number)), err
+	switch {
+	case err != nil:
+		return Result{}, err
+	case to < len(text):
+		return TextResult(text[from:to], nextPage(number)), nil
+	default:
+		return TextResult(text[from:]), nil
 	}
-	return TextResult(text[from:]), err
 }
 
 // renderedPage returns one page of the whole rendering, under the headings that it starts in.
@@ -47,15 +51,18 @@ func (s *saver) renderedPage(r *rendering, pages *pager, number int) (Result, er
 	from, to, err := pages.bounds(number, len(r.doc.Units), func(from int) int {
 		return excerpt.New(r.doc, s.count).Stretch(from, pageTokens, pageBytes)
 	})
+	if err != nil {
+		return Result{}, err
+	}
 	selection := excerpt.New(r.doc, s.count)
 	selection.Keep(from, to)
 	switch text := selection.Print(0, to); {
 	case to < len(r.doc.Units):
-		return TextResult(text, nextPage(number)), err
+		return TextResult(text, nextPage(number)), nil
 	case len(r.doc.Omitted) > 0:
-		return TextResult(text, fmt.Sprintf("[Left out: %s. Exact original: raw=true]", strings.Join(r.doc.Omitted, ", "))), err
+		return TextResult(text, fmt.Sprintf("[Left out: %s. Exact original: raw=true]", strings.Join(r.doc.Omitted, ", "))), nil
 	default:
-		return TextResult(text), err
+		return TextResult(text), nil
 	}
 }
 
@@ -67,9 +74,7 @@ func (s *saver) pageEnd(text string) int {
 			if line := strings.LastIndexByte(text[:end], '\n'); line > end*3/4 {
 				end = line + 1
 			}
-			for back := 1; back < utf8.UTFMax && !utf8.RuneStart(text[end]); back++ {
-				end--
-			}
+			end = lines.CharacterStart(text, end)
 		}
 		tokens := s.count(text[:end])
 		if tokens <= pageTokens {

@@ -8,6 +8,9 @@ import (
 	"github.com/tare/tare/strategies/internal/records"
 )
 
+// shortValue is the size in bytes up to which a value may stand in a text by chance.
+const shortValue = 100
+
 // folded returns r with its structured content as text. Servers mostly send
 // the same data twice, so only what the text lacks is added.
 func (r Result) folded() Result {
@@ -25,7 +28,7 @@ func (r Result) folded() Result {
 		if root.Kind == '{' {
 			root.Children = slices.DeleteFunc(root.Children, func(member jsontree.Node) bool {
 				// A short value means nothing without its name, unless that only wraps it.
-				return (len(root.Children) == 1 || !member.IsScalar() || len(member.Text) > 100) && copies(&member)
+				return (len(root.Children) == 1 || !member.IsScalar() || len(member.Text) > shortValue) && copies(&member)
 			})
 			if extra = root.String(); len(root.Children) == 0 {
 				return r
@@ -42,7 +45,7 @@ func (r Result) copyTest() func(*jsontree.Node) bool {
 	var parsed *jsontree.Node
 	return func(value *jsontree.Node) bool {
 		if value.IsScalar() {
-			return value.Text == text || len(value.Text) > 100 && strings.Contains(text, value.Text)
+			return value.Text == text || len(value.Text) > shortValue && strings.Contains(text, value.Text)
 		}
 		if parsed == nil {
 			found, _ := records.Find(text)

@@ -39,9 +39,12 @@ func (t toggle) definition() definition {
 // toggles returns those that run ahead of the rule's strategy. One that folds
 // has its own renderers, which a setting can only switch off.
 func (r Rule) toggles() []toggle {
+	if d, _ := lookup(r.Strategy); d.folds {
+		return nil
+	}
 	var on []toggle
 	for _, t := range toggles {
-		if d, _ := lookup(r.Strategy); !d.folds && (isOn(t.setting(r)) || r.Strategy == t.name && !isOff(t.setting(r))) {
+		if setting := t.setting(r); isOn(setting) || setting == nil && r.Strategy == t.name {
 			on = append(on, t)
 		}
 	}

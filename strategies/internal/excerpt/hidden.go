@@ -22,10 +22,12 @@ func (s *Selection) Hidden() string {
 			size += min(i, 1) // the newline before it
 		}
 		lines, characters = lines+further, characters+size
-		if !s.chosen[i] {
-			if hiddenLines, hiddenCharacters = hiddenLines+further, hiddenCharacters+size; !counted {
-				hiddenLines, counted = hiddenLines+1, true
-			}
+		if s.chosen[i] {
+			continue
+		}
+		hiddenLines, hiddenCharacters = hiddenLines+further, hiddenCharacters+size
+		if !counted {
+			hiddenLines, counted = hiddenLines+1, true
 		}
 	}
 	if lines*2 < len(s.doc.Units) {

@@ -14,11 +14,11 @@ import (
 func (s *Selection) Overview(budget int) {
 	s.remarks = true
 	room := budget - s.tokens
-	s.fill(s.where(isContent)[:1], s.tokens+room/4)
+	content := s.content()
+	s.fill(content[:1], s.tokens+room/4)
 	s.fill(s.standouts(), budget)
 	s.headings(min(budget, s.tokens+room/2))
 	// Results lead with what matters most, and runs end with their totals.
-	content := s.where(isContent)
 	if last := content[len(content)-1]; s.doc.Units[last].Kind == document.Row {
 		s.add(last, budget)
 	}
@@ -32,18 +32,21 @@ func (s *Selection) Overview(budget int) {
 	}
 }
 
-func isContent(unit *document.Unit) bool { return unit.Kind != document.Chrome }
+// content lists the units that are not chrome, or for want of any, the first.
+func (s *Selection) content() []int {
+	if units := s.where(func(u *document.Unit) bool { return u.Kind != document.Chrome }); len(units) > 0 {
+		return units
+	}
+	return []int{0}
+}
 
-// where lists the units that pass a test, or for want of content all of them.
+// where lists the units that pass a test.
 func (s *Selection) where(test func(*document.Unit) bool) []int {
 	var units []int
 	for i := range s.doc.Units {
 		if test(&s.doc.Units[i]) {
 			units = append(units, i)
 		}
-	}
-	if len(units) == 0 && test(&document.Unit{}) {
-		return []int{0}
 	}
 	return units
 }

@@ -37,8 +37,10 @@ func (s *Search) Fill(selection *Selection, budget int, share float64) {
 		selection.add(s.left[0].unit, math.MaxInt)
 		budget = max(budget, selection.tokens)
 	}
-	for floor := s.left[0].score * share; s.More() && s.left[0].score >= floor && selection.add(s.left[0].unit, budget); s.left = s.left[1:] {
+	floor := s.left[0].score * share
+	for s.More() && s.left[0].score >= floor && selection.add(s.left[0].unit, budget) {
 		s.showAside(selection, s.left[0].unit)
+		s.left = s.left[1:]
 	}
 }
 

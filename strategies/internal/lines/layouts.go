@@ -13,7 +13,8 @@ func (s *splitter) diff() {
 	file, hunk, pending := document.Root, document.Root, 0
 	for at := range s.starts {
 		line := s.line(at)
-		opensFile := strings.HasPrefix(line, "diff ") || strings.HasPrefix(line, "+++ ") && hunk != file || strings.HasPrefix(line, "+++ ") && file == document.Root
+		// Right under a "diff" line, "+++" names the same file again.
+		opensFile := strings.HasPrefix(line, "diff ") || strings.HasPrefix(line, "+++ ") && (hunk != file || file == document.Root)
 		if !opensFile && !strings.HasPrefix(line, "@@ ") {
 			continue
 		}

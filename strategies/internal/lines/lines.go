@@ -85,12 +85,7 @@ func (s *splitter) pastBlanks(i, limit int) int {
 func (s *splitter) add(from, to, parent int, kind document.Kind) int {
 	first := len(s.doc.Units)
 	for from < to {
-		end := to
-		if len(s.span(from, to)) > unitBytes*3/2 {
-			for end = from + 1; end < to && (end == from+1 && len(s.line(end)) <= len("\r") || len(s.span(from, end+1)) <= unitBytes); {
-				end++
-			}
-		}
+		end := s.unitEnd(from, to)
 		pieces := []string{s.span(from, end)}
 		if len(pieces[0]) > LongText {
 			pieces = Pieces(pieces[0])
@@ -104,4 +99,20 @@ func (s *splitter) add(from, to, parent int, kind document.Kind) int {
 		from = end
 	}
 	return first
+}
+
+// unitEnd returns where the first unit of some lines ends. It has at least one
+// line, with the empty line that may follow it.
+func (s *splitter) unitEnd(from, to int) int {
+	if len(s.span(from, to)) <= unitBytes*3/2 {
+		return to
+	}
+	end := from + 1
+	if end < to && len(s.line(end)) <= len("\r") {
+		end++
+	}
+	for end < to && len(s.span(from, end+1)) <= unitBytes {
+		end++
+	}
+	return end
 }

@@ -27,8 +27,13 @@ func pieceEnd(text string) int {
 			return from + at + len(stop)
 		}
 	}
-	for back := 1; back < utf8.UTFMax && !utf8.RuneStart(text[to]); back++ {
-		to--
+	return CharacterStart(text, to)
+}
+
+// CharacterStart returns where the character that holds a byte starts, which is a safe place to cut.
+func CharacterStart(text string, at int) int {
+	for back := 1; back < utf8.UTFMax && at > 0 && !utf8.RuneStart(text[at]); back++ {
+		at--
 	}
-	return to
+	return at
 }

@@ -15,8 +15,8 @@ type member struct {
 }
 
 // members sets aside the links that a web API attaches to a record for
-// programs to follow. The record's own address stays, and so does a link that
-// is data, such as an image or a download.
+// programs to follow. The record's own address stays. Among a few links, so does
+// one that extends no other and is no template: it may be an image or a download.
 func (w *writer) members(node *jsontree.Node) []member {
 	members := make([]member, len(node.Children))
 	var links []*member

@@ -113,7 +113,11 @@ func (w *writer) object(members []member, at place, opening string, kind documen
 			w.block(name, m.Node, at)
 			continue
 		}
-		if size += len(name) + len(value); size > lineBytes && (len(line) > 0 || opening != "") || opening != "" && size > lineBytes*2/3 && len(line) > 0 {
+		room := lineBytes
+		if opening != "" && len(line) > 0 { // an opening is shown with each of its children
+			room = lineBytes * 2 / 3
+		}
+		if size += len(name) + len(value); size > room && (len(line) > 0 || opening != "") {
 			flush()
 			size = len(name) + len(value)
 		}
@@ -218,7 +222,8 @@ func title(item *jsontree.Node) string {
 	var parts []string
 	for _, names := range [][]string{{"number", "key", "id"}, {"title", "name", "subject", "summary"}} {
 		for _, name := range names {
-			if at := slices.IndexFunc(item.Children, func(field jsontree.Node) bool { return field.Key == name && field.Text != "" }); at >= 0 {
+			at := slices.IndexFunc(item.Children, func(field jsontree.Node) bool { return field.Key == name && field.Text != "" })
+			if at >= 0 {
 				parts = append(parts, item.Children[at].Text)
 				break
 			}

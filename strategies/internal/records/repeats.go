@@ -52,13 +52,13 @@ func (w *writer) differences(node, twin *jsontree.Node) (fields, aside []string,
 			changed++
 		}
 		value, ok := w.inline(m.Node, &aside)
-		switch {
-		case !ok || changed*6 > len(node.Children):
+		if !ok || changed*6 > len(node.Children) {
 			return nil, nil, false
-		case m.aside: // "the rest" would cover it, and be false
-			fields = append(fields, key(m.Key)+": "+value)
-		default:
-			fields, named = append(fields, key(m.Key)+": "+value), min(named+1, 2)
+		}
+		// A link that differs is written too: "the rest" would cover it, and be false.
+		fields = append(fields, key(m.Key)+": "+value)
+		if !m.aside {
+			named = min(named+1, 2)
 		}
 	}
 	return fields, aside, true

@@ -22,10 +22,12 @@ func isBare(text string) bool {
 	case "", "true", "false", "null":
 		return false
 	}
-	_, number := profile.Number(text)
-	return !number && strings.TrimSpace(text) == text && !strings.HasPrefix(text, "…") && !strings.HasSuffix(text, ":") &&
-		!strings.Contains(text, ": ") && !strings.ContainsAny(text[:1], `"[{(`) && !strings.ContainsAny(text[len(text)-1:], `]}`) &&
-		!strings.ContainsFunc(text, func(r rune) bool { return r == ',' || r == '\\' || unicode.IsControl(r) })
+	if _, number := profile.Number(text); number || strings.TrimSpace(text) != text {
+		return false
+	}
+	likeName := strings.HasSuffix(text, ":") || strings.Contains(text, ": ")
+	likeSyntax := strings.HasPrefix(text, "…") || strings.ContainsAny(text[:1], `"[{(`) || strings.ContainsAny(text[len(text)-1:], `]}`)
+	return !likeName && !likeSyntax && !strings.ContainsFunc(text, func(r rune) bool { return r == ',' || r == '\\' || unicode.IsControl(r) })
 }
 
 // key writes a name bare, unless it could be read as a path or as a value.
@@ -41,9 +43,7 @@ func key(name string) string {
 // appended to aside.
 func (w *writer) inline(node *jsontree.Node, aside *[]string) (string, bool) {
 	if node.IsScalar() {
-		long := len(node.Text) > 3*inlineBytes || len(node.Text) > inlineBytes/2 && strings.Contains(node.Text, "\n") ||
-			len(node.Text) > inlineBytes/2 && strings.Contains(node.Text, `":`)
-		if long {
+		if isLong(node.Text) {
 			return "", false
 		}
 		return scalar(node), true
@@ -71,6 +71,15 @@ func (w *writer) inline(node *jsontree.Node, aside *[]string) (string, bool) {
 		return "{" + strings.Join(parts, ", ") + "}", true
 	}
 	return "[" + strings.Join(parts, ", ") + "]", true
+}
+
+// isLong reports whether a string is better written as a block. Lines and JSON
+// are so sooner, as within a line they need escapes.
+func isLong(text string) bool {
+	if len(text) <= inlineBytes/2 {
+		return false
+	}
+	return len(text) > 3*inlineBytes || strings.Contains(text, "\n") || strings.Contains(text, `":`)
 }
 
 // fits takes a value's size from room, and stops as soon as that runs out.
