@@ -80,22 +80,13 @@ func (s *sessionRun) loads(list *toolList, tool strategies.Tool) bool {
 	if !s.host.DefersSchemas() || list.called[tool.Name] {
 		return true
 	}
-	meta, _ := jsontree.ParseObject(orNull(tool.Meta))
+	meta, _ := jsontree.ParseObject(tool.Meta)
 	return meta.Get("anthropic/alwaysLoad").Kind() == 't'
 }
 
 // definitionTokens counts what the model reads of a tool.
 func (s *sessionRun) definitionTokens(tool strategies.Tool) int {
-	return s.tokens.of(jsontree.Compact(jsontree.Array([]jsontext.Value{
-		jsontree.Quote(tool.Name), jsontree.Quote(tool.Description), orNull(tool.InputSchema),
-	})))
-}
-
-func orNull(value jsontext.Value) jsontext.Value {
-	if value == nil {
-		return jsontext.Value("null")
-	}
-	return value
+	return s.tokens.of(tool.Definition())
 }
 
 // addedTokens returns what a player adds to a server's tool list. A host that
