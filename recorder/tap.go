@@ -51,7 +51,7 @@ func (r *Recording) create(name string, redactor redact.Redactor) (_ *Writer, er
 	defer r.creating.Unlock()
 	path := r.Path
 	if path == "" {
-		if path, err = NewPath(name, time.Now()); err != nil {
+		if path, err = newPath(name, time.Now()); err != nil {
 			return nil, err
 		}
 	}

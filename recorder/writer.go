@@ -41,8 +41,8 @@ type packer interface {
 	Reset(io.Writer)
 }
 
-// NewPath returns a fresh name in the data directory for a server's cassette.
-func NewPath(server string, now time.Time) (string, error) {
+// newPath returns a fresh name in the data directory for a server's cassette.
+func newPath(server string, now time.Time) (string, error) {
 	return home.Path("cassettes", now.UTC().Format("20060102-150405-")+FileName(server)+"-"+tag()+".jsonl")
 }
 

@@ -85,7 +85,7 @@ func (p *parts) take() *recorder.Session {
 
 // excuse forgives a file of another kind that was only found in a folder.
 func excuse(file recorder.File, err error) error {
-	if !file.Named && errors.Is(err, ErrUnknown) {
+	if !file.Named && errors.Is(err, errUnknown) {
 		return nil
 	}
 	return err

@@ -22,8 +22,8 @@ import (
 	"github.com/tare/tare/recorder"
 )
 
-// ErrUnknown is the cause of an error about a file of another kind.
-var ErrUnknown = errors.New("neither a cassette nor a transcript of Claude Code, Codex or OpenClaw")
+// errUnknown is the cause of an error about a file of another kind.
+var errUnknown = errors.New("neither a cassette nor a transcript of Claude Code, Codex or OpenClaw")
 
 // errCassette says that a file needs no converting.
 var errCassette = errors.New("a cassette already, not a transcript")
@@ -116,7 +116,7 @@ func (s skipped) Error() string { return s.error.Error() + "; the line is skippe
 // detect returns a file's format and the first line that shows it.
 func detect(lines *recorder.Scanner) (format, []byte, error) {
 	line, err := lines.Next()
-	unknown, headless := lines.Fault(ErrUnknown), lines.Fault(recorder.ErrNotCassette)
+	unknown, headless := lines.Fault(errUnknown), lines.Fault(recorder.ErrNotCassette)
 	if first, fault := jsontree.ParseObject(line); first.Get("cassette") != nil {
 		return format{}, nil, lines.Fault(errCassette)
 	} else if fault != nil && err == nil {

@@ -20,8 +20,8 @@ import (
 	"github.com/tare/tare/strategies/cards"
 )
 
-// MinCalls is the length under which a context has no past worth compressing.
-const MinCalls = 5
+// minCalls is the length under which a context has no past worth compressing.
+const minCalls = 5
 
 // Names returns the ways of compressing history.
 func Names() []string { return []string{"mask", "cards"} }
@@ -84,7 +84,7 @@ func Scores(ctx context.Context, session *recorder.Session, names []string, coun
 // stop picks the context with the most calls, the moment of compressing, and
 // the start of the turn that ends there. The cut is 0 if there is none.
 func stop(session *recorder.Session) (events []recorder.Event, cut, now int) {
-	most := MinCalls - 1
+	most := minCalls - 1
 	for context := range session.Contexts() {
 		var ends []int // of turns: after a result that the model speaks next to
 		calls, last := 0, 0

@@ -41,8 +41,8 @@ var alertMarks = []string{
 	`HTTP/1.1" 5`, `HTTP/2.0" 5`,
 }
 
-// IsAlert reports whether an entry tells of a fault, or totals a run.
-func IsAlert(entry string) bool {
+// isAlert reports whether an entry tells of a fault, or totals a run.
+func isAlert(entry string) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(entry, "\n"), "\n")
 	if title, ok := strings.CutPrefix(first, "# "); ok { // in TAP a test's title, or a total
 		fields := strings.Fields(title)

@@ -14,7 +14,7 @@ func Log(doc *document.Document) {
 	var lastAlert *document.Unit
 	for i := range doc.Units {
 		unit := &doc.Units[i]
-		if IsAlert(unit.Text) {
+		if isAlert(unit.Text) {
 			unit.Kind, unit.RunnerUp = document.Alert, lastAlert == nil
 			lastAlert = unit
 		}
