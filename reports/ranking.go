@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/tare/tare/replay"
 )
 
 // about says what was replayed, and how.
@@ -129,12 +131,20 @@ func (r *report) discovery() Table {
 	t := Table{Title: "Tool discovery", Names: 1, Header: []string{"Listing", "Tokens", "Net", "If deferred", "Tools used", "Missed"}}
 	for _, row := range r.tally.Discovery() {
 		t.Add(row.Discovery, Count(row.Cost), Share(row.Original-row.Cost, row.Original), Count(row.Deferred), Count(row.Used), Count(row.Missed))
-		t.Notes = []string{"Tokens are those of tool lists, searches and tolls. If deferred: on a host that loads a schema only when it is needed. Missed: not found by the first search."}
-		if tools := r.tally.BreakEven(); tools > 0 {
-			t.Notes = append(t.Notes, fmt.Sprintf("Where a host loads every schema, smart mode pays from about %s; a session here lists %s.", Plural(tools, "tool"), Count(row.Tools/max(row.Sessions, 1))))
-		} else {
-			t.Notes = append(t.Notes, "No tool was called, so this leaves out the searches that smart mode needs.")
+		t.Notes = []string{
+			"Tokens are those of tool lists, searches and tolls. If deferred: on a host that loads a schema only when it is needed. " +
+				"Missed: not found by the first search.",
+			r.breakEven(row),
 		}
 	}
 	return t
+}
+
+func (r *report) breakEven(row replay.DiscoveryRow) string {
+	tools := r.tally.BreakEven()
+	if tools == 0 {
+		return "No tool was called, so this leaves out the searches that smart mode needs."
+	}
+	return fmt.Sprintf("Where a host loads every schema, smart mode pays from about %s; a session here lists %s.",
+		Plural(tools, "tool"), Count(row.Tools/max(row.Sessions, 1)))
 }
