@@ -76,7 +76,7 @@ func (b *Builder) addMessages(line Line, number int) {
 	key := peerKey{line.Server, line.Conn}
 	p := b.peers[key]
 	if p == nil {
-		p = &peer{line.Server, map[string]request{}, map[string]*Call{}, nil, map[string]strategies.Tool{}}
+		p = &peer{server: line.Server, pending: map[string]request{}, tasks: map[string]*Call{}, tools: map[string]strategies.Tool{}}
 		b.peers[key] = p
 	}
 	for _, message := range line.Messages() {

@@ -142,6 +142,7 @@ func (t *Tally) figures(s *sums) Figures {
 	}
 }
 
+// dollars rounds to a millionth. Adding zero clears the sign of -0.
 func dollars(amount float64) float64 { return math.Round(amount*1e6)/1e6 + 0 }
 
 // A Report is a run's figures, as 'tare replay --json' prints them.
@@ -159,7 +160,10 @@ type Report struct {
 
 // Report gathers the tally's figures, cut along a dimension unless that is "".
 func (t *Tally) Report(run RunRow, by Dimension) Report {
-	report := Report{t.Summary(), run, t.corpus, t.By(ByReach), nil, t.history, t.discovery, t.BreakEven(), t.Tune(run)}
+	report := Report{
+		Strategies: t.Summary(), Run: run, Corpus: t.corpus, Reach: t.By(ByReach),
+		History: t.history, Discovery: t.discovery, BreakEven: t.BreakEven(), Policy: t.Tune(run),
+	}
 	if by != "" {
 		report.Groups = t.By(by)
 	}

@@ -68,7 +68,10 @@ func (t *Tally) Add(rows Rows) {
 		if row.Source == sourceAssumed {
 			counts = &s.assumed
 		}
-		counts.add(outcomes{1, count(!row.Lost && row.Trips == 0), count(!row.Lost && row.Trips <= 1), count(row.Lost)})
+		counts.add(outcomes{
+			needs: 1, lost: count(row.Lost),
+			firstView: count(!row.Lost && row.Trips == 0), oneTrip: count(!row.Lost && row.Trips <= 1),
+		})
 	}
 	for _, row := range rows.Lists {
 		added := float64(row.Added)
@@ -191,6 +194,7 @@ func addDiscovery(totals []DiscoveryRow, row DiscoveryRow) []DiscoveryRow {
 	return totals
 }
 
+// count is 1 for yes and 0 for no.
 func count(yes bool) int {
 	if yes {
 		return 1

@@ -87,7 +87,11 @@ func (t *tuner) add(rows Rows) {
 		}
 	}
 	trialOf := func(row CallRow) trial {
-		return trial{row.Cost, float64(row.WorstCost * count(mined[row.Session])), count(lost[call{row.Session, row.Strategy, row.Call}])}
+		return trial{
+			cost:  row.Cost,
+			worst: float64(row.WorstCost * count(mined[row.Session])),
+			lost:  count(lost[call{row.Session, row.Strategy, row.Call}]),
+		}
 	}
 	for calls := rows.Calls; len(calls) > 0; {
 		first, n := calls[0], 1
