@@ -122,3 +122,18 @@ func TestAViewShowsWhatStandsOut(t *testing.T) {
 		wantAll(t, shapeText(t, name, call("run", `{"command":"go test -v ./..."}`), run), "--- FAIL: TestRefund", "got 3, want 4", "FAIL\texample.com/shop")
 	}
 }
+
+func TestAViewDrawsNoFalseFigure(t *testing.T) {
+	stray := "id,name,size\n" + repeat(900, "\n", func(i int) string {
+		if i == 100 {
+			return `100,"open quote,5`
+		}
+		return fmt.Sprintf("%d,item %d,5", i, i)
+	})
+	hours := "id,at\n" + repeat(900, "\n", func(i int) string { return fmt.Sprintf("%d,2026-01-02 %d:30", i, i%24) })
+	for text, claim := range map[string]string{stray: "100 rows", hours: "at 2026"} {
+		if got := shapeText(t, "default", query, text); strings.Contains(got, claim) || !strings.Contains(got, "Left out") {
+			t.Errorf("want a view without %q, got:\n%.600s", claim, got)
+		}
+	}
+}

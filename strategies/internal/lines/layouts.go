@@ -72,9 +72,11 @@ func (s *splitter) table() {
 	reader := records(s.text, delimiter(s.text))
 	var rows [][]string
 	var starts []int
+	unread := s.text
 	for row, err := reader.Read(); err == nil; row, err = reader.Read() {
 		line, _ := reader.FieldPos(0)
 		rows, starts = append(rows, row), append(starts, line-1)
+		unread = s.text[reader.InputOffset():]
 	}
 	if len(rows) < 2 {
 		s.add(0, len(s.starts), document.Root, document.Text)
@@ -86,8 +88,9 @@ func (s *splitter) table() {
 	for i := range units {
 		units[i] = s.add(starts[i+1], starts[i+2], header, document.Row)
 	}
-	// Figures drawn from the rows before a malformed one would be false.
-	if int(reader.InputOffset()) >= len(strings.TrimRight(s.text, "\r\n")) {
+	// Figures drawn from the rows before a malformed one would be false. A last
+	// line that is no row is a footer, or cut off.
+	if !strings.Contains(strings.TrimSpace(unread), "\n") {
 		profile.Table(s.doc, header, rows[0], rows[1:], units)
 	}
 }

@@ -14,9 +14,8 @@ type quantity struct {
 }
 
 func quantityOf(cell string, row int) (quantity, bool) {
-	if len(cell) >= len("2006-01-02") && cell[4] == '-' && cell[7] == '-' && isDigit(rune(cell[0])) && isDigit(rune(cell[9])) {
-		zone := strings.TrimLeftFunc(cell[min(len(cell), len("2006-01-02T15:04:05")):], func(r rune) bool { return r == '.' || isDigit(r) })
-		return quantity{scale: "date" + zone, text: cell[:len(cell)-len(zone)], row: row}, true
+	if zone, ok := zoneOf(cell); ok {
+		return quantity{scale: "date" + zone, text: strings.TrimSuffix(cell, zone), row: row}, true
 	}
 	q := quantity{row: row}
 	for _, currency := range []string{"$", "£"} { // in these a comma is never a decimal point
@@ -29,6 +28,20 @@ func quantityOf(cell string, row int) (quantity, bool) {
 		q.text = cell
 	}
 	return q, ok
+}
+
+// zoneOf returns what follows a date and its time, such as "Z" or " PM", if
+// they are written so that they sort as text.
+func zoneOf(cell string) (zone string, ok bool) {
+	const date = len("2006-01-02")
+	if len(cell) < date || cell[4] != '-' || cell[7] != '-' || !isDigit(rune(cell[0])) || !isDigit(rune(cell[9])) {
+		return "", false
+	}
+	if len(cell) == date {
+		return "", true
+	}
+	clock := cell[date+1:]
+	return strings.TrimLeft(clock, "0123456789:."), strings.IndexByte(clock, ':') == len("15")
 }
 
 func (q quantity) exceeds(other quantity) bool {
