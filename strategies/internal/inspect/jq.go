@@ -54,7 +54,7 @@ func explain(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 		return errors.New("jq ran out of time: try a simpler program")
 	}
-	return fmt.Errorf("jq: %.500s", err)
+	return fmt.Errorf("jq: %.500s", err.Error()) // it may quote a whole value
 }
 
 // within takes a value's size from room. Values share parts, so one that is

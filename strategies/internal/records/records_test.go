@@ -109,10 +109,13 @@ func TestValuesComeInTheOrderWritten(t *testing.T) {
 			return "[" + strings.Join(parts, ",") + "]"
 		}
 		text := rendered(t, draw(4))
-		for rest, found := text, true; len(values) > 0; values = values[1:] {
-			if _, rest, found = strings.Cut(rest, values[0]); !found || strings.Count(text, values[0]) != 1 {
-				t.Fatalf("%s is missing, doubled or out of order in:\n%s", values[0], text)
+		rest := text
+		for _, value := range values {
+			_, after, found := strings.Cut(rest, value)
+			if !found || strings.Count(text, value) != 1 {
+				t.Fatalf("%s is missing, doubled or out of order in:\n%s", value, text)
 			}
+			rest = after
 		}
 	})
 }
