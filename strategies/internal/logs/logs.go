@@ -22,14 +22,23 @@ const (
 // Render folds a log. Patterns take some effort to read, so they are used only
 // where they save a good part of it.
 func Render(text string) *document.Document {
-	entries := slices.DeleteFunc(lines.Split(tidy.StripANSI(text), lines.Log).Units, func(entry document.Unit) bool {
-		return !entry.Continues && strings.TrimSpace(entry.Text) == ""
-	})
+	entries := withoutBlanks(lines.Split(tidy.StripANSI(text), lines.Log).Units)
 	size := (&document.Document{Units: entries}).Size()
 	if doc := render(entries, true); doc.Size()*3 < size*2 {
 		return doc
 	}
 	return render(entries, false)
+}
+
+// withoutBlanks keeps the blank start of a long line, or its rest would join the line before.
+func withoutBlanks(entries []document.Unit) []document.Unit {
+	kept := entries[:0]
+	for i, entry := range entries {
+		if isPiece(entries[i:]) || strings.TrimSpace(entry.Text) != "" {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
 }
 
 func render(entries []document.Unit, patterns bool) *document.Document {

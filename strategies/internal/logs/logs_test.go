@@ -99,6 +99,13 @@ func TestOutputStaysUnderTheTestThatWroteIt(t *testing.T) {
 	}
 }
 
+func TestALongLineThatStartsBlankStaysItsOwn(t *testing.T) {
+	got := Render("10:00:00 INFO first\n" + strings.Repeat(" ", 600) + "second").String()
+	if !strings.HasPrefix(got, "10:00:00 INFO first\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func FuzzRender(f *testing.F) {
 	f.Add("=== RUN   TestA\n--- PASS: TestA (0.00s)\n12:00:00 ERROR x\n  at y\n")
 	f.Fuzz(func(t *testing.T, text string) {
