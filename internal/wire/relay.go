@@ -57,8 +57,8 @@ func Relay(ctx context.Context, client, server Conn) error {
 			if client.Write(m) != nil {
 				stop()
 			}
-			open.writing.Store(false)
 			open.answered(m)
+			open.writing.Store(false)
 		}
 	}()
 
@@ -117,7 +117,8 @@ func (o *openRequests) await() {
 	}
 	for answering := true; answering && len(o.ids) > 0; {
 		o.mu.Unlock()
-		answering = within(patience, o.settled) || o.writing.Load()
+		// A write may end just as the time does, and has then left its signal.
+		answering = within(patience, o.settled) || o.writing.Load() || len(o.settled) > 0
 		o.mu.Lock()
 	}
 }
