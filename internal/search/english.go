@@ -58,7 +58,6 @@ var related = sync.OnceValue(func() map[string][]string {
 	return related
 })
 
-
 // Related returns the stems that may stand for a stem, itself among them.
 func Related(stem string) []string { return related()[stem] }
 

@@ -75,7 +75,7 @@ func Pipe() (Conn, Conn) {
 type pipe struct{ in, out *Queue }
 
 func (p pipe) Read() (*Message, error) { return p.in.Read() }
-func (p pipe) Write(m *Message) error { return p.out.Write(m) }
+func (p pipe) Write(m *Message) error  { return p.out.Write(m) }
 
 func (p pipe) Close() error {
 	p.in.End(io.EOF)
