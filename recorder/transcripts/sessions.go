@@ -70,6 +70,7 @@ const lineOverhead = 256
 // callOverhead is roughly what replay keeps for a call: its rows under every strategy.
 const callOverhead = 4 << 10
 
+// parts builds a session, and knows how large its current part has grown.
 type parts struct {
 	*recorder.Builder
 	size, taken int
@@ -77,7 +78,8 @@ type parts struct {
 
 func (p *parts) take() *recorder.Session {
 	session := p.Take()
-	if p.size, p.taken = 0, p.taken+1; p.taken > 1 {
+	p.size, p.taken = 0, p.taken+1
+	if p.taken > 1 {
 		session.Name += fmt.Sprintf("#%d", p.taken)
 	}
 	return session

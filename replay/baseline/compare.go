@@ -87,9 +87,10 @@ func (c *Comparison) tool(change Change, was, now *Tool) {
 	change.Measure, change.Was, change.Now = ResultSize, was.perCall(), now.perCall()
 	c.size(change)
 	tolerance := max(c.Tolerance, 100*leastTokens/float64(max(1, now.Tokens)))
-	for _, change.Strategy = range slices.Sorted(maps.Keys(was.Strategies)) {
-		if score, ok := now.Strategies[change.Strategy]; ok {
-			c.scores(change, was.Strategies[change.Strategy], score, tolerance)
+	for _, name := range slices.Sorted(maps.Keys(was.Strategies)) {
+		if score, ok := now.Strategies[name]; ok {
+			change.Strategy = name
+			c.scores(change, was.Strategies[name], score, tolerance)
 		}
 	}
 }

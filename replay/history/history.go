@@ -201,7 +201,12 @@ func sample(recalls []mine.Recall, searchFor func(mine.Recall) search) (kept []m
 		}
 	}
 	stride = (len(order) + maxSearches - 1) / maxSearches
-	return slices.DeleteFunc(slices.Clone(recalls), func(recall mine.Recall) bool { return order[searchFor(recall)]%stride != 0 }), stride
+	for _, recall := range recalls {
+		if order[searchFor(recall)]%stride == 0 {
+			kept = append(kept, recall)
+		}
+	}
+	return kept, stride
 }
 
 // A view is the recalled values that the model has been shown.

@@ -29,8 +29,9 @@ func (c *Cassette) explain(request *wire.Message) (code int, reason string) {
 	found := 0
 	for _, e := range c.exchanges {
 		if e.request.Method == request.Method && nameOf(e.request) == nameOf(request) {
-			if found++; found == 1 || len(differences(asked, leavesOf(e.request))) < len(nearest) {
-				nearest = differences(asked, leavesOf(e.request))
+			found++
+			if differs := differences(asked, leavesOf(e.request)); found == 1 || len(differs) < len(nearest) {
+				nearest = differs
 			}
 		}
 	}

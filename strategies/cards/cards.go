@@ -122,7 +122,7 @@ func (d *deck) addRequests(requests []card) (unshown int) {
 			}
 		}
 	}
-	for i := range shown {
+	for i := range shown { // the first, then from the latest backwards
 		if !d.add(shown[(len(shown)-i)%len(shown)]) {
 			unshown++
 		}
