@@ -105,6 +105,9 @@ func pair(t *testing.T, capabilities string) (r *rig, a, b *wiretest.Peer) {
 	a, b = r.legacy("a", capabilities), r.legacy("b", capabilities)
 	r.Expect(`"protocolVersion":"2025-06-18"`, `a__*:\nBe kind to a.`, "Be kind to b.")
 	r.gateway.greet()
+	for _, s := range r.gateway.servers {
+		<-s.firstTools // it is up, so what follows does not race with its start
+	}
 	return r, a, b
 }
 
