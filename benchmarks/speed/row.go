@@ -36,7 +36,7 @@ func show[T amount](value T) string {
 	switch d, isTime := any(value).(time.Duration); {
 	case !isTime:
 		return fmt.Sprintf("%.0f MB", float64(value))
-	case d >= time.Second:
+	case d.Round(time.Millisecond) >= time.Second:
 		return fmt.Sprintf("%.2f s", d.Seconds())
 	default:
 		return fmt.Sprintf("%.3g ms", d.Seconds()*1000)
