@@ -13,10 +13,13 @@ func compact(d *draft) {
 // render offers the whole rendering, and returns it unless the result is small.
 func (d *draft) render() *rendering {
 	shown := d.env.Host.Shows(d.result)
-	if len(shown) <= smallResult || d.tokens() <= smallResult {
+	if len(shown) <= smallResult {
 		return nil
 	}
-	d.spills = d.env.Host.Spills(d.call.Tool, shown, d.tokens())
+	if d.size = d.count(shown); d.size <= smallResult {
+		return nil
+	}
+	d.spills = d.env.Host.Spills(d.call.Tool, shown, d.size)
 	source := d.result
 	if !d.rule.keepsStructured(d.call.Tool) {
 		source = source.folded()
